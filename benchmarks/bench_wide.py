@@ -72,7 +72,7 @@ def _fit(method: str, name: str) -> tuple[float, float]:
 def _measure(methods: list[str], inputs: list[str]) -> Iterator[Figure]:
     # Each fit forks from a server that has only imported, so its peak is its own.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "mvbench.methods._base", "sklearn.cluster"])
+    context.set_forkserver_preload([__name__, "mvbench.methods.base", "sklearn.cluster"])
     for name in inputs:
         for method in methods:
             label = mvbench.methods.get(method).info.label

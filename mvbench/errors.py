@@ -12,6 +12,11 @@ class DatasetUnavailable(OSError):
     """A catalogued dataset is neither on disk nor downloadable; the CLI exits with status 3."""
 
 
+def refusal(message: str) -> str:
+    """Return one of pydantic's messages in the words of ours."""
+    return message.removeprefix("Value error, ").replace("Input should", "it must")
+
+
 def fold(name: str) -> str:
     """Return a name without the letter case, ``-`` and ``_`` that lookups ignore."""
     return name.lower().replace("-", "").replace("_", "")

@@ -12,12 +12,12 @@ import pandas as pd
 from mvbench.api.console import to_stderr
 from mvbench.data import load_dataset
 from mvbench.errors import InputError
-from mvbench.experiment.files import folder_name, write_atomically
 from mvbench.experiment.memory import check_fits
 from mvbench.experiment.plugins import Signature, resolve
-from mvbench.methods._base import Clusterer
+from mvbench.files import folder_name, write_atomically
 from mvbench.methods.auto.estimator import Auto, survey
 from mvbench.methods.auto.number import weigh_numbers
+from mvbench.methods.base import Clusterer
 from mvbench.numerics.device import check_name
 from mvbench.numerics.views import Views
 from mvbench.report import escaping

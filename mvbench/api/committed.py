@@ -6,8 +6,8 @@ import pandas as pd
 
 from mvbench import report
 from mvbench.experiment import tuned
-from mvbench.experiment.files import write_atomically
 from mvbench.experiment.results import Results
+from mvbench.files import write_atomically
 from mvbench.machine import bundled
 
 _CELL = ["dataset", "method", "metric"]

@@ -10,8 +10,8 @@ import pandas as pd
 from mvbench import report
 from mvbench.api.console import Console
 from mvbench.experiment import tuned
-from mvbench.experiment.files import write_atomically
 from mvbench.experiment.results import Results
+from mvbench.files import write_atomically
 
 UNAVAILABLE, FAILED = 3, 4
 PARTIAL = "partial"

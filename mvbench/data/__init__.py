@@ -7,17 +7,29 @@ if TYPE_CHECKING:
     from mvbench.data.dataset import Dataset
     from mvbench.data.download import fetch, locate
     from mvbench.data.entries import Entry, catalog
+    from mvbench.data.inputs import check_views
     from mvbench.data.labels import read_labels
     from mvbench.data.loading import load_dataset
     from mvbench.data.options import FileOptions
 
-__all__ = ["Dataset", "Entry", "FileOptions", "catalog", "fetch", "load_dataset", "locate", "read_labels"]
+__all__ = [
+    "Dataset",
+    "Entry",
+    "FileOptions",
+    "catalog",
+    "check_views",
+    "fetch",
+    "load_dataset",
+    "locate",
+    "read_labels",
+]
 
 _MODULES = {
     "Dataset": "dataset",
     "Entry": "entries",
     "FileOptions": "options",
     "catalog": "entries",
+    "check_views": "inputs",
     "fetch": "download",
     "load_dataset": "loading",
     "locate": "download",

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -27,6 +28,12 @@ class Dataset:
     """(n, m) booleans, if some samples lack whole views; their rows hold zeros there."""
     scored: Array | None = None
     """(n,) booleans, if some samples are clustered but have no class; their label is -1."""
+    n_imputed: int = 0
+    """The samples in which a missing value was filled in."""
+    n_dropped: int = 0
+    """The samples that were left out for their missing values."""
+    files: tuple[Path, ...] = ()
+    """The user's files that were read, of views and of classes."""
     centers: Array | None = None
     """(c, d) true centres of a generated set."""
     title: str = ""

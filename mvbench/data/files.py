@@ -16,7 +16,7 @@ from mvbench.data.formats import read_variables, reading, stem
 from mvbench.data.inputs import is_frame
 from mvbench.data.joining import join
 from mvbench.data.labels import attach, choose_classes, label_file, read_classes, table_columns
-from mvbench.data.missing import resolve
+from mvbench.data.missing import Gaps, complete_samples, resolve
 from mvbench.data.mudata import read_mudata
 from mvbench.data.numpy_files import read_mtx, read_npy
 from mvbench.data.options import FileOptions
@@ -79,7 +79,11 @@ def load_views(name: str, sources: Mapping[str, Any], options: FileOptions, clas
             for b in blocks
         ]
     blocks = orient(blocks, found.labels, options.orientation, found.notes)
-    return _assemble(name, blocks, found.labels, options.missing, found.notes)
+    files = [source for source in sources.values() if isinstance(source, Path)] + (
+        [apart[0]] if apart else []
+    )
+    data = _assemble(name, blocks, found.labels, options.missing, found.notes)
+    return dataclasses.replace(data, files=tuple(files))
 
 
 def _assemble(
@@ -110,6 +114,8 @@ def _assemble(
         ),
         feature_names=tuple(None if block.columns is None else tuple(block.columns) for block in blocks),
         present=present,
+        n_imputed=int((~complete_samples([Gaps.of(b) for b in joined])).sum()) if missing == "impute" else 0,
+        n_dropped=int((~kept).sum()),
         scored=labels >= 0 if labels is not None and labels.min() < 0 else None,
         notes=tuple(dict.fromkeys(notes)),
     )

@@ -108,12 +108,18 @@ def presence(gaps: list[Gaps], remedy: str) -> Array | None:
     return None if present.all() else present
 
 
-def resolve(blocks: list[Block], policy: str, notes: list[str]) -> tuple[list[Matrix], Array | None, Array]:
-    """Apply the option ``missing``. Return finite views, which views each sample has, and the samples kept."""
-    gaps = [Gaps.of(block) for block in blocks]
+def complete_samples(gaps: list[Gaps]) -> Array:
+    """Mark the samples that lack nothing."""
     complete = ~np.any([view.absent for view in gaps], axis=0)
     for view in gaps:
         complete[view.rows] = False
+    return complete
+
+
+def resolve(blocks: list[Block], policy: str, notes: list[str]) -> tuple[list[Matrix], Array | None, Array]:
+    """Apply the option ``missing``. Return finite views, which views each sample has, and the samples kept."""
+    gaps = [Gaps.of(block) for block in blocks]
+    complete = complete_samples(gaps)
     everyone = np.ones_like(complete)
     if complete.all():
         return [block.values for block in blocks], None, everyone

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from mvbench.arrays import Array, dense
-from mvbench.methods._base import Clusterer, Info, Solution
+from mvbench.methods.base import Clusterer, Info, Solution
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mvbench import methods
 from mvbench.errors import InputError
 from mvbench.machine import available_memory
-from mvbench.methods._base import Clusterer
+from mvbench.methods.base import Clusterer
 from mvbench.numerics.views import MEMORY_BYTES
 
 _INTERPRETER_BYTES = 150e6
@@ -13,7 +13,7 @@ _INTERPRETER_BYTES = 150e6
 
 def fit_bytes(model: Clusterer, n_samples: int, dims: Sequence[int]) -> float:
     """Return the bytes of the n x n arrays that a fit holds at its peak."""
-    return model.dense_arrays(n_samples, dims) * 8 * n_samples**2
+    return model.memory_bytes(n_samples, dims)
 
 
 def worker_bytes(n_samples: int, data_bytes: int) -> float:

@@ -16,7 +16,7 @@ from mvbench import methods
 from mvbench.errors import InputError, look_up, unknown
 from mvbench.experiment import external, sources
 from mvbench.experiment.config import is_plugin
-from mvbench.methods._base import Clusterer, Info, SingleViewClusterer
+from mvbench.methods.base import Clusterer, Info, SingleViewClusterer
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from pydantic import (
 
 from mvbench.data.options import FileOptions
 from mvbench.errors import look_up, unknown
-from mvbench.experiment.files import folder_name
+from mvbench.files import folder_name
 
 MAX_TASKS = 1_000_000
 

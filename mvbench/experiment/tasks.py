@@ -15,7 +15,7 @@ from mvbench.arrays import Array, Matrix, dense
 from mvbench.experiment.external import checked_labels
 from mvbench.experiment.plugins import MethodRef
 from mvbench.experiment.records import Flag, Record
-from mvbench.methods._base import Clusterer, FewerClustersWarning
+from mvbench.methods.base import Clusterer, FewerClustersWarning
 from mvbench.numerics.views import Views
 
 PICTURE_SIDE = 400
@@ -50,7 +50,7 @@ def execute(task: Task, views: Views) -> list[Record]:
             for seed in task.seeds:
                 caught[:] = of_solve
                 start = perf_counter()
-                labels = model.round(seed)
+                labels = model.assign_labels(seed)
                 records.append(
                     replace(
                         common,

@@ -1,4 +1,4 @@
-"""The registry of methods. Each class is imported when it is first asked for.
+"""The method contract and the registry of built-in methods. Each class is imported when it is first asked for.
 
 >>> from mvbench.methods import MRAWMSC, get
 >>> get("mr-awmsc") is MRAWMSC
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from mvbench.errors import look_up
 
 if TYPE_CHECKING:
-    from mvbench.methods._base import Clusterer
+    from mvbench.methods.base import Clusterer
 
 _REGISTRY = {
     "auto": "auto.estimator:Auto",
@@ -48,6 +48,13 @@ _REGISTRY = {
     "kpcm": "fuzzy.kpcm:KPCM",
     "kmpcm": "fuzzy.kmpcm:KMPCM",
 }
+_CONTRACT = {
+    "Clusterer": "mvbench.methods.base",
+    "Info": "mvbench.methods.base",
+    "Solution": "mvbench.methods.base",
+    "Trace": "mvbench.numerics.trace",
+    "Views": "mvbench.numerics.views",
+}
 _NAME_OF_CLASS = {place.partition(":")[2]: name for name, place in _REGISTRY.items()}
 
 
@@ -63,10 +70,12 @@ def get(name: str) -> "type[Clusterer]":
 
 
 def __getattr__(name: str) -> Any:
+    if name in _CONTRACT:
+        return getattr(import_module(_CONTRACT[name]), name)
     if name in _NAME_OF_CLASS:
         return get(_NAME_OF_CLASS[name])
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return [*_NAME_OF_CLASS, "get", "names"]
+    return [*_CONTRACT, *_NAME_OF_CLASS, "get", "names"]

@@ -1,5 +1,6 @@
 """Squared distances and nearest neighbours, computed in blocks of rows."""
 
+import sys
 from collections.abc import Callable, Iterator
 from typing import Literal
 
@@ -104,6 +105,10 @@ def _approximate(X: Array, k: int) -> tuple[Array, Array]:
     """
     import faiss
 
+    if (
+        sys.platform == "darwin"
+    ):  # there faiss and scikit-learn each bring an OpenMP, and two thread pools crash
+        faiss.omp_set_num_threads(1)
     n, d = X.shape
     scale = max(X.max(), -X.min()) or 1
     X = np.multiply(X, 1 / scale, dtype=float).astype(np.float32)

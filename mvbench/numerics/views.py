@@ -10,7 +10,6 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, dense
-from mvbench.data.inputs import check_views
 from mvbench.errors import InputError
 from mvbench.numerics.scaling import Scaler, Scaling
 
@@ -26,6 +25,10 @@ def _parts(value: Any) -> Iterator[Any]:
     """Yield the arrays inside a remembered value."""
     if sparse.issparse(value):
         yield from (getattr(value, part) for part in ("data", "indices", "indptr") if hasattr(value, part))
+    elif (
+        hasattr(value, "crow_indices") and value.is_sparse_csr
+    ):  # PyTorch's, whose nbytes is that of a dense one
+        yield from (value.values(), value.col_indices(), value.crow_indices())
     elif hasattr(value, "nbytes"):
         yield value
     elif isinstance(value, list | tuple):
@@ -35,10 +38,12 @@ def _parts(value: Any) -> Iterator[Any]:
         yield from _parts(list(vars(value).values()))
 
 
-def _read_only(value: T) -> T:
+def _read_only(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         value = value.view()
         value.flags.writeable = False
+    elif type(value) is tuple:
+        return tuple(map(_read_only, value))
     return value
 
 
@@ -67,8 +72,8 @@ def _stored(X: Matrix) -> Matrix:
     """Choose the format by content alone, so that sparse and dense input give the same result."""
     filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
     if filled >= SPARSE_BELOW * X.shape[0] * X.shape[1]:
-        return np.ascontiguousarray(dense(X))
-    X = sparse.csr_array(X, copy=True)
+        return np.ascontiguousarray(dense(X), dtype=float)
+    X = sparse.csr_array(X, dtype=float, copy=True)
     X.sum_duplicates()
     X.eliminate_zeros()
     return X
@@ -88,12 +93,9 @@ class Views(Sequence[Matrix]):
         """(n, m) booleans if some samples lack whole views, whose rows then hold zeros; else None."""
 
     @classmethod
-    def of(cls, data: Any, present: Array | None = None) -> "Views":
-        """Check and wrap a list of arrays, sparse matrices or DataFrames, or one of them."""
-        if isinstance(data, Views):
-            return data
-        arrays, found = check_views(data)
-        present = found if present is None else present
+    def of(cls, arrays: Sequence[Matrix] | Matrix, present: Array | None = None) -> "Views":
+        """Wrap a finite matrix, or several with equally many rows. Nothing is checked."""
+        arrays = [arrays] if getattr(arrays, "ndim", 0) == 2 else arrays
         return cls([_stored(X) for X in arrays], present, _Memory(MEMORY_BYTES), ())
 
     def __len__(self) -> int:
@@ -106,17 +108,45 @@ class Views(Sequence[Matrix]):
     def n_samples(self) -> int:
         return int(self._arrays[0].shape[0])
 
+    @property
+    def dims(self) -> list[int]:
+        """The number of features of each view."""
+        return [X.shape[1] for X in self]
+
     def scalers(self, scaling: Scaling) -> list[Scaler]:
-        """Return the scaling as fitted to each view."""
+        """Return the scaling as fitted to each view, on the samples that have it."""
         return self._memory.get(
-            (self._key, "scalers", scaling), lambda: [Scaler.fit(scaling, X) for X in self]
+            (self._key, "scalers", scaling), lambda: [Scaler.fit(scaling, X) for X in self._present_rows()]
         )
 
     def scaled(self, scaling: Scaling) -> "Views":
-        """Return the views under a scaling."""
+        """Return the views under a scaling. The rows of absent samples stay zero."""
         if scaling == "none":
             return self
-        return self._derived(scaling, lambda: [s.apply(X) for s, X in zip(self.scalers(scaling), self)])
+
+        def compute() -> list[Matrix]:
+            scaled = [scaler.apply(X) for scaler, X in zip(self.scalers(scaling), self)]
+            if self.present is None:
+                return scaled
+            return [sparse.diags_array(has.astype(float)) @ X for X, has in zip(scaled, self.present.T)]
+
+        return self._derived(scaling, compute)
+
+    def filled(self) -> "Views":
+        """Return complete views: an absent sample gets the mean of those that are present."""
+        if (present := self.present) is None:
+            return self
+
+        def compute() -> list[Matrix]:
+            means = (sparse.csr_array(X.mean(axis=0)[None]) for X in self._present_rows())
+            absent = (sparse.csr_array(~has[:, None], dtype=float) for has in present.T)
+            return [_stored(X + rows @ mean) for X, rows, mean in zip(self, absent, means)]
+
+        key = (*self._key, "filled")
+        return Views(self._memory.get(key, compute), None, self._memory, key)
+
+    def _present_rows(self) -> list[Matrix]:
+        return list(self) if self.present is None else [X[has] for X, has in zip(self, self.present.T)]
 
     def single(self, index: int) -> "Views":
         """Return one view, counted from 0."""

@@ -18,7 +18,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from mvbench.experiment.files import write_atomically
+from mvbench.files import write_atomically
 from mvbench.report.blocks import Picture
 
 _DPI = 150

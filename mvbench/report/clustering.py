@@ -8,10 +8,10 @@ import pandas as pd
 
 from mvbench.arrays import Array
 from mvbench.data.dataset import Dataset
-from mvbench.experiment.files import write_atomically
-from mvbench.methods._base import Clusterer
+from mvbench.files import write_atomically
 from mvbench.methods.auto.estimator import Survey
 from mvbench.methods.auto.number import Evidence
+from mvbench.methods.base import Clusterer
 from mvbench.metrics import METRICS, score
 from mvbench.report import escaping
 from mvbench.report.blocks import Block, Heading, Paragraph, Table

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from mvbench.experiment.files import write_atomically
 from mvbench.experiment.results import Results
+from mvbench.files import write_atomically
 from mvbench.report.blocks import Block, Details, Entry, Heading, Paragraph, Prose, Table
 from mvbench.report.comparison import Comparison
 from mvbench.report.formats import as_markdown

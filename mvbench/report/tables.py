@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from mvbench.experiment.files import write_atomically
 from mvbench.experiment.results import Results
+from mvbench.files import write_atomically
 from mvbench.report import escaping
 from mvbench.report.blocks import Heading, Paragraph, Table
 from mvbench.report.comparison import Comparison, interval_tables

@@ -15,18 +15,19 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.utils import get_tags
 
 from mvbench import methods
 from mvbench.arrays import dense
 from mvbench.errors import InputError
-from mvbench.methods._base import FewerClustersWarning
+from mvbench.methods.base import FewerClustersWarning
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
 from tests.support import planted
 
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning",
-    "ignore::mvbench.methods._base.ClusteringWarning",
+    "ignore::mvbench.methods.base.ClusteringWarning",
     "ignore::sklearn.exceptions.ConvergenceWarning",
 )
 every_method = pytest.mark.parametrize("name", methods.names())
@@ -192,7 +193,7 @@ def used_views():
 def test_a_solve_and_a_rounding_make_the_fit(name):
     """The runner solves once for all seeds, unless a method declares that its solver uses the seed."""
     model = build(name, random_state=0 if methods.get(name).info.seeded else 5).solve(overlapping())
-    model.labels_ = model.round(0)
+    model.labels_ = model.assign_labels(0)
     assert_identical(outputs(model), outputs(fitted(name)))
 
 
@@ -285,6 +286,8 @@ def test_follows_the_conventions_of_scikit_learn(name):
     assert vars(fresh).keys() == model.get_params().keys()
     assert fresh.set_params(n_clusters=5).n_clusters == 5
     assert "n_clusters=5" in repr(fresh)
+    assert model.n_features_in_ == 73
+    assert get_tags(model).input_tags.sparse
     assert_identical(outputs(pickle.loads(pickle.dumps(model))), outputs(model))
 
 
@@ -307,3 +310,11 @@ def test_is_described(name):
     for parameter, values in cls.info.grid.items():
         for value in values:
             cls.check_params({parameter: value})
+
+
+@pytest.mark.parametrize("name", ["sc-concat", "lmsc", "fcm"])
+def test_a_generator_serves_as_the_seed(name):
+    generators = [np.random.RandomState(3) for _ in range(2)]
+    first, second = (build(name, random_state=generator).fit(overlapping()) for generator in generators)
+    assert_identical(outputs(first), outputs(second))
+    assert first.random_state is generators[0]

@@ -18,7 +18,6 @@ import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError
-from mvbench.methods._base import Clusterer, ClusteringWarning, Count, Info, Solution
 from mvbench.methods.auto.affinity import Neighborhoods, Scaled
 from mvbench.methods.auto.consensus import confidence, consensus, ensemble
 from mvbench.methods.auto.diffusion import LARGE, Diffusion
@@ -26,6 +25,7 @@ from mvbench.methods.auto.features import rescale
 from mvbench.methods.auto.number import Evidence, weigh_numbers
 from mvbench.methods.auto.order import content_order
 from mvbench.methods.auto.weights import view_agreement, view_weights
+from mvbench.methods.base import Clusterer, ClusteringWarning, Count, Info, Solution
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.views import Views, remembered
 
@@ -99,6 +99,7 @@ class Auto(Clusterer):
     info = Info(
         label="Auto",
         source="this package",
+        seeded=False,
         incomplete=True,
         default_used_labels=True,
         note="Auto was developed on MSRC-v1, 3sources, BBCSport, Movies617, 100leaves, UCI-digit and HW.",

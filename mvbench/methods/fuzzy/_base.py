@@ -12,13 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError
-from mvbench.methods._base import (
+from mvbench.methods.base import (
     ClusteringWarning,
     Count,
     NonNegative,
     Positive,
     SingleViewClusterer,
     Solution,
+    as_views,
 )
 from mvbench.methods.fuzzy._points import Points, distances, prepared, shift
 from mvbench.methods.fuzzy._solver import (
@@ -39,6 +40,8 @@ COINCIDENT = 0.1
 
 class CoincidentCentersWarning(ClusteringWarning):
     """Two centres have merged, so the labels between them rest on a tiny offset."""
+
+    flag = "coincident centres"
 
 
 @remembered
@@ -134,7 +137,7 @@ class CMeans(SingleViewClusterer):
 
     def _distances(self, data: Any) -> Array:
         check_is_fitted(self)
-        views = Views.of(data)
+        views = as_views(data)
         if views.present is not None:
             raise InputError("some new samples lack a whole view (rows of NaN); drop or impute them")
         return distances(self._centers, shift(self._space.apply(views), self._origin))

@@ -8,7 +8,7 @@ An iteration costs O(n c d). Departure: a k-means++ start by default, as random 
 from dataclasses import dataclass
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Info
+from mvbench.methods.base import Info
 from mvbench.methods.fuzzy._base import CMeans
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective
@@ -26,7 +26,7 @@ class FCM(CMeans):
     [0.5, 10.5]
     """
 
-    info = Info(label="FCM", source="Bezdek, 1981", seeded=True)
+    info = Info(label="FCM", source="Bezdek, 1981")
 
     def _objective(self, points: Points, V: Array) -> Objective:
         return Objective(self.m)

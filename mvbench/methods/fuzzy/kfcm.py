@@ -8,7 +8,7 @@ It starts from FCM's centres. An iteration costs O(n c d), and needs no n x n ke
 from dataclasses import dataclass
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Info, Positive
+from mvbench.methods.base import Info, Positive
 from mvbench.methods.fuzzy._base import KernelCMeans
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective
@@ -21,7 +21,6 @@ class KFCM(KernelCMeans):
     info = Info(
         label="KFCM",
         source="as in Lin, Qi, Chen and Fan, 2018",
-        seeded=True,
         default_used_labels=True,
     )
 

@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Info, NonNegative
+from mvbench.methods.base import Info, NonNegative
 from mvbench.methods.fuzzy._base import KernelCMeans
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective
@@ -47,7 +47,7 @@ class KMPCM(KernelCMeans):
         The lambda that was used.
     """
 
-    info = Info(label="KMPCM", source="Lin, Qi, Chen and Fan, 2018", seeded=True, default_used_labels=True)
+    info = Info(label="KMPCM", source="Lin, Qi, Chen and Fan, 2018", default_used_labels=True)
 
     penalty: Annotated[NonNegative | Literal["auto", "paper"], WrapValidator(_one_message)] = "auto"
 

@@ -8,7 +8,7 @@ The start and the fixed eta come from FCM. An iteration costs O(n c d), and need
 from dataclasses import dataclass
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Info
+from mvbench.methods.base import Info
 from mvbench.methods.fuzzy._base import KernelCMeans
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective
@@ -24,9 +24,7 @@ class KPCM(KernelCMeans):
         The dissimilarity at which membership of each cluster is one half.
     """
 
-    info = Info(
-        label="KPCM", source="as in Lin, Qi, Chen and Fan, 2018", seeded=True, default_used_labels=True
-    )
+    info = Info(label="KPCM", source="as in Lin, Qi, Chen and Fan, 2018", default_used_labels=True)
 
     def _objective(self, points: Points, V: Array) -> Objective:
         return self._possibilistic(points, V, self._kernel(points))

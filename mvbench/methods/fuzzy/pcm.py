@@ -8,7 +8,7 @@ The start and the fixed eta come from FCM. An iteration costs O(n c d). Nothing 
 from dataclasses import dataclass
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Info
+from mvbench.methods.base import Info
 from mvbench.methods.fuzzy._base import CMeans
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective
@@ -24,7 +24,7 @@ class PCM(CMeans):
         The dissimilarity at which membership of each cluster is one half.
     """
 
-    info = Info(label="PCM", source="Krishnapuram and Keller, IEEE Trans. Fuzzy Systems 1993", seeded=True)
+    info = Info(label="PCM", source="Krishnapuram and Keller, IEEE Trans. Fuzzy Systems 1993")
 
     def _objective(self, points: Points, V: Array) -> Objective:
         return self._possibilistic(points, V, Objective(self.m))

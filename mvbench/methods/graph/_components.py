@@ -7,7 +7,7 @@ import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError
-from mvbench.methods._base import Clusterer
+from mvbench.methods.base import Clusterer
 from mvbench.numerics.neighbors import Metric, nearest
 from mvbench.numerics.scaling import row_norms
 from mvbench.numerics.views import Views

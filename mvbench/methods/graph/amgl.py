@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods._base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import adaptive_graph, normalized, symmetrize
 from mvbench.numerics.trace import Trace
@@ -56,7 +56,7 @@ class AMGL(Clusterer):
         The weights a, scaled to sum to 1.
     """
 
-    info = Info(label="AMGL", source="Nie, Li and Li, IJCAI 2016")
+    info = Info(label="AMGL", source="Nie, Li and Li, IJCAI 2016", seeded=False)
 
     n_neighbors: Count = 5
     max_iter: Count = 100

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Clusterer, Count, Info, Solution
+from mvbench.methods.base import Clusterer, Count, Info, Solution
 from mvbench.methods.graph._spectra import Distance, Graph, Signs, one_hot, spectrum, with_signs
 from mvbench.numerics.graphs import EPS
 from mvbench.numerics.procrustes import polar
@@ -60,7 +60,7 @@ class AWP(Clusterer):
         Inversely proportional to each view's residual; they sum to 1.
     """
 
-    info = Info(label="AWP", source="Nie, Tian and Li, KDD 2018", seeded=True)
+    info = Info(label="AWP", source="Nie, Tian and Li, KDD 2018")
 
     n_neighbors: Count = 10
     metric: Distance = "euclidean"

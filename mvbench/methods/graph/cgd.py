@@ -21,7 +21,7 @@ from pydantic import Field
 from scipy import sparse
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods._base import Clusterer, Count, Info, Positive, Solution
+from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
 from mvbench.numerics.eigen import bottom_eigenpairs
 from mvbench.numerics.graphs import from_neighbors, normalized, symmetrize
 from mvbench.numerics.neighbors import nearest, row_blocks, sq_distances
@@ -146,6 +146,7 @@ class CGD(Clusterer):
     info = Info(
         label="CGD",
         source="Tang, Liu, Zhu, Zhu, Luo, Wang and Gao, AAAI 2020",
+        seeded=False,
         dense_arrays=4,
         dense_arrays_per_view=0.5,
         note='That the MVCTM patent\'s "GDC" means CGD is unconfirmed.',

@@ -16,7 +16,7 @@ from typing import Literal
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
 from mvbench.methods.graph._spectra import Distance, Graph, GraphKind, spectrum
 from mvbench.numerics.davidson import UpdatedEigenproblem
 from mvbench.numerics.eigen import top_eigenpairs
@@ -76,6 +76,7 @@ class CoReg(Clusterer):
     info = Info(
         label="Co-reg",
         source="Kumar, Rai and Daumé III, NIPS 2011",
+        seeded=False,
         grid={"lambda_c": (0.01, 0.02, 0.03, 0.04, 0.05, 0.5)},
         dense_arrays=1.5,
         dense_arrays_per_view=1,
@@ -89,8 +90,8 @@ class CoReg(Clusterer):
     n_rounds: Count = 5
     tol: NonNegative = 0.0
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) if self.graph == "gaussian" else 0
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) if self.graph == "gaussian" else 0
 
     def _solve(self, views: Views) -> Solution:
         graph = Graph(self.graph, self.n_neighbors, self.metric)

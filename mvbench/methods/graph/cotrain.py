@@ -20,7 +20,7 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Clusterer, Count, Info, Positive, Solution
+from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
 from mvbench.methods.graph._spectra import Graph, spectrum
 from mvbench.numerics.graphs import EPS
 from mvbench.numerics.kernels import gaussian_kernel
@@ -76,6 +76,7 @@ class CoTrain(Clusterer):
     info = Info(
         label="Co-train",
         source="Kumar and Daumé III, ICML 2011",
+        seeded=False,
         dense_arrays=1.5,
         dense_arrays_per_view=1,
         note="Co-train clusters all views' last embeddings; its program picks a view and round by NMI.",

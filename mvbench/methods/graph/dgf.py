@@ -17,7 +17,7 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, Sparse
-from mvbench.methods._base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
 from mvbench.numerics.graphs import from_neighbors, symmetrize
 from mvbench.numerics.neighbors import nearest, row_blocks
 from mvbench.numerics.scaling import row_norms
@@ -149,7 +149,7 @@ class _GraphFusion(Clusterer):
 class DGF(_GraphFusion):
     """Dissimilarity graph fusion: fuses the views' distances where they agree, then makes one graph."""
 
-    info = Info(label="DGF", source=SOURCE)
+    info = Info(label="DGF", source=SOURCE, seeded=False)
 
     def _graphs(self, views: Views) -> tuple[sparse.coo_array, Array]:
         return _edges(views, max(self.n_neighbors - 1, 1))  # a sample counts as its own first neighbour
@@ -163,7 +163,7 @@ class DGF(_GraphFusion):
 class SGF(_GraphFusion):
     """Similarity graph fusion: fuses the views' Gaussian neighbour graphs where they agree."""
 
-    info = Info(label="SGF", source=SOURCE)
+    info = Info(label="SGF", source=SOURCE, seeded=False)
 
     def _graphs(self, views: Views) -> tuple[sparse.coo_array, Array]:
         votes, d = _edges(views, self.n_neighbors)

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods._base import Count, Info, Solution
+from mvbench.methods.base import Count, Info, Solution
 from mvbench.methods.graph._components import ComponentClusterer, ranked_after_first
 from mvbench.numerics.edges import Edges
 from mvbench.numerics.graphs import EPS, adaptive_weights, from_neighbors, symmetrize
@@ -86,7 +86,7 @@ class GMC(ComponentClusterer):
         The number of connected components of the graph.
     """
 
-    info = Info(label="GMC", source="Wang, Yang and Liu, IEEE TKDE 2020")
+    info = Info(label="GMC", source="Wang, Yang and Liu, IEEE TKDE 2020", seeded=False)
 
     scaling: Scaling = "none"
     n_neighbors: Count = 15

@@ -20,7 +20,7 @@ from scipy import sparse
 from scipy.sparse.linalg import aslinearoperator
 
 from mvbench.arrays import Array, Matrix, Sparse
-from mvbench.methods._base import Count, Info, Positive, Solution
+from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.graph._components import ComponentClusterer, ranked_after_first
 from mvbench.numerics.edges import Edges
 from mvbench.numerics.eigen import bottom_eigenpairs, top_eigenpairs
@@ -107,6 +107,7 @@ class MCGC(ComponentClusterer):
     info = Info(
         label="MCGC",
         source="Zhan, Nie, Wang and Yang, IEEE TIP 2019",
+        seeded=False,
         grid={"beta": [round(0.6 + 5 * step, 1) for step in range(20)]},
         dense_arrays=3,
     )

@@ -16,7 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, dense
-from mvbench.methods._base import Clusterer, Count, Info, Positive, Solution
+from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
 from mvbench.methods.graph._spectra import Signs, one_hot, with_signs
 from mvbench.numerics.graphs import EPS, adaptive_graph, symmetrize
 from mvbench.numerics.procrustes import polar
@@ -126,7 +126,6 @@ class MPAC(Clusterer):
         label="mPAC",
         source="Kang, Guo, Huang, Wang, Chen, Su and Xu, IJCAI 2019",
         grid={"alpha": (10.0, 20.0, 30.0), "beta": (1e-3, 1e-2, 1e-1), "gamma": (1e-6, 1e-5, 1e-4)},
-        seeded=True,
     )
 
     scaling: Scaling = "none"
@@ -136,7 +135,7 @@ class MPAC(Clusterer):
     signs: Signs = "random"
     max_iter: Count = 100
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         shares = [min(d / n_samples, 1) for d in dims]
         return 2 * sum(shares) + 4 * max(shares) ** 2
 

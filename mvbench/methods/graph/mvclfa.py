@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
 from mvbench.methods.graph._spectra import Signs, with_signs
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.kernels import centered_kernel
@@ -78,7 +78,6 @@ class MVCLFA(Clusterer):
         label="MVC-LFA",
         source="Wang, Liu, Zhu, Tang, Liu, Hu, Xia and Yin, IJCAI 2019",
         grid={"lambda_c": tuple(2.0**power for power in range(-15, 16))},
-        seeded=True,
         dense_arrays=3,
         dense_arrays_per_view=0.5,
         note="MVC-LFA gets one Gaussian kernel per view; its authors load ready-made kernels.",

@@ -22,7 +22,7 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods._base import ClusteringWarning, Count, Info, Positive, Solution
+from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, Solution
 from mvbench.methods.graph._components import ComponentClusterer
 from mvbench.methods.graph._relevance import FullRelevance, NeighborRelevance
 from mvbench.numerics.edges import Edges
@@ -136,7 +136,9 @@ class MVCTM(ComponentClusterer):
         Whether that number is ``n_clusters``.
     """
 
-    info = Info(label="MVCTM", source="Huang et al., AAAI 2022", grid={"alpha": _GRID, "beta": _GRID})
+    info = Info(
+        label="MVCTM", source="Huang et al., AAAI 2022", seeded=False, grid={"alpha": _GRID, "beta": _GRID}
+    )
 
     scaling: Scaling = "none"
     alpha: Positive = 1.0
@@ -145,7 +147,7 @@ class MVCTM(ComponentClusterer):
     support: Support = "neighbors"
     max_iter: Count = 30
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         # Full rows are stored sparsely, but can fill up; an entry then takes 12 bytes.
         return 1.5 * (len(dims) + 5) if self.support == "full" else 0
 

@@ -19,7 +19,7 @@ from scipy.linalg import blas
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Clusterer, Count, Info, NonNegative, Positive, Solution
+from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Positive, Solution
 from mvbench.numerics.kernels import centered_kernel
 from mvbench.numerics.neighbors import smallest
 from mvbench.numerics.simplex import simplex_qp
@@ -113,6 +113,7 @@ class NKSS(Clusterer):
     info = Info(
         label="NKSS",
         source="Zhou, Liu, Li, Zhu, Liu, Zhang and Yin, IEEE TNNLS 2020",
+        seeded=False,
         grid={"neighbor_rate": (0.01, 0.03, 0.09, 0.11), "beta": (2.0**-8, 0.25, 4.0, 64.0)},
         dense_arrays=5,
         dense_arrays_per_view=2,
@@ -124,8 +125,8 @@ class NKSS(Clusterer):
     limit_rank: bool = True
     n_rounds: Count = 15
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) + (0 if self.limit_rank else 2 * len(dims))
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) + (0 if self.limit_rank else 2 * len(dims))
 
     def _solve(self, views: Views) -> Solution:
         n, c = views.n_samples, self.n_clusters

@@ -9,7 +9,7 @@ neighbour graph. Departure: k-means gets 30 starts on either graph; Kumar's kern
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mvbench.methods._base import Clusterer, Count, Info, SingleViewClusterer, Solution
+from mvbench.methods.base import Clusterer, Count, Info, SingleViewClusterer, Solution
 from mvbench.methods.graph._spectra import Distance, Graph, GraphKind, spectrum
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.views import Views
@@ -23,7 +23,7 @@ class _Spectral(Clusterer):
     n_neighbors: Count = 10
     metric: Distance = "euclidean"
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         return 2.5 if self.graph == "gaussian" else 0
 
     def _solve(self, views: Views) -> Solution:
@@ -50,7 +50,7 @@ class SC(_Spectral, SingleViewClusterer):
     affinity_ : ndarray or sparse matrix of shape (n_samples, n_samples)
     """
 
-    info = Info(label="SC", source=SOURCE, dense_arrays=2.5)
+    info = Info(label="SC", source=SOURCE, seeded=False, dense_arrays=2.5)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -71,7 +71,7 @@ class SCConcat(_Spectral):
     affinity_ : ndarray or sparse matrix of shape (n_samples, n_samples)
     """
 
-    info = Info(label="SC-concat", source=SOURCE)
+    info = Info(label="SC-concat", source=SOURCE, seeded=False)
 
     graph: GraphKind = "knn"
 

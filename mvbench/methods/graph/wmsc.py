@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods._base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
 from mvbench.methods.graph._spectra import Distance, Graph, spectrum
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import laplacian, normalized
@@ -60,6 +60,7 @@ class WMSC(Clusterer):
     info = Info(
         label="WMSC",
         source="Zong, Zhang, Liu and Yu, AAAI 2018",
+        seeded=False,
         note="WMSC follows Liang's implementation, as its authors released none.",
     )
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from mvbench.methods._base import Clusterer, Solution
+from mvbench.methods.base import Clusterer, Solution
 from mvbench.numerics.device import Tensor, check_device, check_name, to_numpy
 from mvbench.numerics.spectral import spectral_embedding
 from mvbench.numerics.trace import Trace

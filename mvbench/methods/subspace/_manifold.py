@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import Field
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Count, Positive, Solution
+from mvbench.methods.base import Count, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
 from mvbench.methods.subspace._graph_step import Graph, GraphKind, GraphStep
 from mvbench.methods.subspace._stack import stacked, working_arrays
@@ -220,8 +220,8 @@ class ManifoldClusterer(SubspaceClusterer):
 
     _learns_weights: ClassVar[bool] = False
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) + working_arrays(n_samples, dims)
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) + working_arrays(n_samples, dims)
 
     def _solve(self, views: Views) -> Solution:
         stack = stacked(views, self.device)

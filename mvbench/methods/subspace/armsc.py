@@ -13,7 +13,7 @@ paper's claim to beat ARMSC.
 from dataclasses import dataclass
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Info, Positive
+from mvbench.methods.base import Info, Positive
 from mvbench.methods.subspace._manifold import GRID, ManifoldClusterer, Representation, inverse_weights
 
 
@@ -27,6 +27,7 @@ class ARMSC(ManifoldClusterer):
     info = Info(
         label="ARMSC",
         source="Wang et al., Neural Processing Letters 2022",
+        seeded=False,
         grid=GRID,
         dense_arrays=3,
         reconstruction=True,

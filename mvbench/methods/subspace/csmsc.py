@@ -13,7 +13,7 @@ As in the authors' program, the run ends after 100 iterations, far from the opti
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mvbench.methods._base import Count, Info, Positive, Solution
+from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties
 from mvbench.methods.subspace._stack import Stack, stacked, working_arrays
 from mvbench.numerics.device import Tensor, namespace, zeros
@@ -93,6 +93,7 @@ class CSMSC(SubspaceClusterer):
     info = Info(
         label="CSMSC",
         source="Luo et al., AAAI 2018",
+        seeded=False,
         grid={"lambda_c": (0.01, 0.05, 0.1, 0.5, 1.0), "lambda_d": (0.01, 0.05, 0.1, 0.5, 1.0)},
         dense_arrays=3,
     )
@@ -101,8 +102,8 @@ class CSMSC(SubspaceClusterer):
     lambda_d: Positive = 1.0
     max_iter: Count = 100
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) + working_arrays(n_samples, dims)
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) + working_arrays(n_samples, dims)
 
     def _solve(self, views: Views) -> Solution:
         stack = stacked(views, self.device)

@@ -20,7 +20,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mvbench.arrays import dense
-from mvbench.methods._base import Info, NonNegative, Solution
+from mvbench.methods.base import Info, NonNegative, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, sym
 from mvbench.numerics.device import Tensor, eye, namespace, to_device
 from mvbench.numerics.krylov import conjugate_gradients
@@ -133,6 +133,7 @@ class DiMSC(SubspaceClusterer):
     info = Info(
         label="DiMSC",
         source="Cao et al., CVPR 2015",
+        seeded=False,
         grid={"lambda_s": (0.01, 0.02, 0.03, 1.0), "lambda_v": (20.0, 60.0, 100.0, 140.0, 180.0)},
         dense_arrays=5,
         dense_arrays_per_view=1,
@@ -141,8 +142,8 @@ class DiMSC(SubspaceClusterer):
     lambda_s: NonNegative = 1.0
     lambda_v: NonNegative = 100.0
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) + 4 * sum(min(d / n_samples, 1) for d in dims)
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) + 4 * sum(min(d / n_samples, 1) for d in dims)
 
     def _solve(self, views: Views) -> Solution:
         rotated = [rotation(view, self.device) for view in views.each()]

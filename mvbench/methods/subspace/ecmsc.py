@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mvbench.methods._base import Info, NonNegative, Positive, Solution
+from mvbench.methods.base import Info, NonNegative, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties
 from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run
 from mvbench.numerics.device import Tensor, eye, namespace, to_device, to_numpy, zeros
@@ -161,6 +161,7 @@ class ECMSC(SubspaceClusterer):
     info = Info(
         label="ECMSC",
         source="Wang et al., CVPR 2017",
+        seeded=False,
         grid={name: tuple(step / 10 for step in range(1, 11)) for name in ("alpha", "beta")},
         dense_arrays=8,
         dense_arrays_per_view=1,
@@ -171,10 +172,10 @@ class ECMSC(SubspaceClusterer):
     beta: NonNegative = 0.5
     eta: Positive = 1.2
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         # The l1 error has a multiplier for each entry of a view, even of a sparse one.
         return (
-            super().dense_arrays(n_samples, dims) + (max(dims) + 14 * min(max(dims), n_samples)) / n_samples
+            super()._dense_arrays(n_samples, dims) + (max(dims) + 14 * min(max(dims), n_samples)) / n_samples
         )
 
     def _solve(self, views: Views) -> Solution:

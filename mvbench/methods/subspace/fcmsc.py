@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mvbench.errors import InputError
-from mvbench.methods._base import ClusteringWarning, Count, Info, Positive, Solution
+from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, sym
 from mvbench.numerics.device import Tensor, eye, namespace, to_device
 from mvbench.numerics.factored import Factored, max_row_sum, row_basis
@@ -199,6 +199,7 @@ class FCMSC(SubspaceClusterer):
     info = Info(
         label="FCMSC",
         source="Zheng et al., Neurocomputing 2020",
+        seeded=False,
         grid={"lambda_e": GRID, "lambda_c": GRID},
         dense_arrays=7,
     )
@@ -215,8 +216,8 @@ class FCMSC(SubspaceClusterer):
                 f"with {n_samples} samples it must be at least {least:.2g}"
             )
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) + 30 * min(sum(dims) / n_samples, 1)
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) + 30 * min(sum(dims) / n_samples, 1)
 
     def _solve(self, views: Views) -> Solution:
         joined = views.joined()

@@ -18,7 +18,7 @@ from typing import Literal
 
 import numpy as np
 
-from mvbench.methods._base import Count, Info, Positive, Solution
+from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties, sym
 from mvbench.numerics.device import Tensor, eye, namespace, to_device, zeros
 from mvbench.numerics.factored import Factored, max_row_sum
@@ -119,7 +119,6 @@ class LMSC(SubspaceClusterer):
         label="LMSC",
         source="Zhang et al., CVPR 2017",
         grid={"lambda_z": (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)},
-        seeded=True,
         dense_arrays=4,
     )
 
@@ -128,8 +127,8 @@ class LMSC(SubspaceClusterer):
     sign: Literal[-1, 1] = -1
     max_iter: Count = 100
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) + min(
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) + min(
             (8 * sum(dims) + 20 * self.n_components) / n_samples, 15
         )
 

@@ -15,7 +15,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from mvbench.methods._base import ClusteringWarning, Count, Info, Positive, SingleViewClusterer, Solution
+from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, SingleViewClusterer, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties, sym
 from mvbench.numerics.device import Tensor, namespace, zeros
 from mvbench.numerics.proximal import frobenius, max_abs, shrink_columns, soft, svt
@@ -94,6 +94,7 @@ class LRR(SubspaceClusterer, SingleViewClusterer):
     info = Info(
         label="LRR",
         source="Liu et al., TPAMI 2013",
+        seeded=False,
         grid={"lambda_e": (0.01, 0.05, 0.1, 0.18, 0.5, 1.0, 2.0, 4.0)},
         dense_arrays=2,
     )
@@ -102,9 +103,9 @@ class LRR(SubspaceClusterer, SingleViewClusterer):
     max_iter: Count = 1000
     tol: Positive = 1e-8
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         d = sum(dims) if self.view is None else dims[self.view]
-        return super().dense_arrays(n_samples, dims) + 14 * min(d / n_samples, 1)
+        return super()._dense_arrays(n_samples, dims) + 14 * min(d / n_samples, 1)
 
     def _solve(self, views: Views) -> Solution:
         view = rotation(views, self.device)

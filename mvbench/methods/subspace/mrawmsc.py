@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods._base import Info, Positive
+from mvbench.methods.base import Info, Positive
 from mvbench.methods.subspace._manifold import GRID, ManifoldClusterer, Representation, inverse_weights
 
 
@@ -35,6 +35,7 @@ class MRAWMSC(ManifoldClusterer):
     info = Info(
         label="MR-AWMSC",
         source="Lin and Chen, 2022",
+        seeded=False,
         grid=GRID,
         dense_arrays=3,
         reconstruction=True,

@@ -19,7 +19,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mvbench.methods._base import Count, Info, Positive, SingleViewClusterer, Solution
+from mvbench.methods.base import Count, Info, Positive, SingleViewClusterer, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
 from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run
 from mvbench.numerics.device import Tensor, namespace, zeros
@@ -86,6 +86,7 @@ class SSC(SubspaceClusterer, SingleViewClusterer):
     info = Info(
         label="SSC",
         source="Elhamifar and Vidal, TPAMI 2013",
+        seeded=False,
         grid={"alpha": (5.0, 20.0, 100.0, 800.0)},
         dense_arrays=4,
     )
@@ -93,8 +94,8 @@ class SSC(SubspaceClusterer, SingleViewClusterer):
     alpha: Annotated[Positive, Field(gt=1)] = 20.0
     max_iter: Count = 199
 
-    def dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        return super().dense_arrays(n_samples, dims) + 7 * min(sum(dims) / n_samples, 1)
+    def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
+        return super()._dense_arrays(n_samples, dims) + 7 * min(sum(dims) / n_samples, 1)
 
     def _solve(self, views: Views) -> Solution:
         C, trace = solve(

@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs, make_circles
 from mvbench import score
 from mvbench.errors import InputError
 from mvbench.methods import Auto
-from mvbench.methods._base import ClusteringWarning
+from mvbench.methods.base import ClusteringWarning
 from mvbench.metrics import match_clusters
 from tests.methods.auto.made import counts, without_views
 from tests.support import benchmark, planted

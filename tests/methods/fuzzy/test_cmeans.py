@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from mvbench.data import load_dataset
 from mvbench.errors import InputError
 from mvbench.methods import FCM, KFCM, KMPCM, KPCM, PCM
-from mvbench.methods._base import ClusteringWarning, FewerClustersWarning
+from mvbench.methods.base import ClusteringWarning, FewerClustersWarning
 from mvbench.methods.fuzzy import _points, _solver
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective, descent, minimise, sweep
@@ -21,7 +21,7 @@ from tests.support import planted
 
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning",
-    "ignore::mvbench.methods._base.ClusteringWarning",
+    "ignore::mvbench.methods.base.ClusteringWarning",
     "ignore::sklearn.exceptions.ConvergenceWarning",
 )
 every_method = pytest.mark.parametrize("method", [FCM, PCM, KFCM, KPCM, KMPCM])

@@ -52,7 +52,7 @@ def test_matches_the_authors_program(run):
     assert model.n_iter_ == int(row["iterations"])
     if row["parity"] == "scores" or run == SELF_LOOPS:
         seeds = range(3 if run[0] == "AMGL" else 1)  # AMGL starts k-means only once
-        scores = [score(data.labels, model.round(seed)) for seed in seeds]
+        scores = [score(data.labels, model.assign_labels(seed)) for seed in seeds]
         for metric in ("acc", "nmi"):
             assert np.mean([s[metric] for s in scores]) == pytest.approx(float(row[metric]), abs=0.025)
         return

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 
 from mvbench.errors import InputError
-from mvbench.methods._base import ClusteringWarning
+from mvbench.methods.base import ClusteringWarning
 from mvbench.methods.graph.mvctm import MVCTM, view_problem
 from mvbench.metrics import score
 from mvbench.numerics.views import Views

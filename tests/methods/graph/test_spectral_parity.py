@@ -119,7 +119,7 @@ def test_wmsc(run):
 
 def test_awp():
     model, stored = solved(AWP, "3sources_cos", signs="fixed"), reference("graph/awp_3sources_cos.npz")
-    assert adjusted_rand_score(model.round(0), stored["labels"]) == 1
+    assert adjusted_rand_score(model.assign_labels(0), stored["labels"]) == 1
     inverse = 1 / stored["weights"]
     assert relative_error(model.view_weights_, inverse / inverse.sum()) < 1e-5
 
@@ -137,7 +137,7 @@ def test_mpac(run):
     stored = reference(f"graph/mpac_{run}.npz")
     start = mpac.start(views_of(dataset_file(run)).each()[-1], stored["init"].shape[1])
     assert relative_error(start, stored["init"]) < 1e-5
-    assert adjusted_rand_score(solved(MPAC, run, signs="fixed").round(0), stored["labels"]) == 1
+    assert adjusted_rand_score(solved(MPAC, run, signs="fixed").assign_labels(0), stored["labels"]) == 1
 
 
 @pytest.mark.parametrize("run", KERNEL_RUNS)

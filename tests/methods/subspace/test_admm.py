@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from mvbench.errors import InputError
 from mvbench.methods import ECMSC, FCMSC, LMSC, SSC, DiMSC
-from mvbench.methods._base import ClusteringWarning
+from mvbench.methods.base import ClusteringWarning
 from mvbench.methods.subspace import dimsc, ecmsc, fcmsc, ssc
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
@@ -116,7 +116,7 @@ def test_lmsc_equals_the_textbook(shape, lambda_z, sign):
     assert_equals(model, textbook_lmsc(unit_columns(views), start(12, views[0].shape[0]), lambda_z, sign))
 
 
-@pytest.mark.filterwarnings("ignore::mvbench.methods._base.ClusteringWarning")
+@pytest.mark.filterwarnings("ignore::mvbench.methods.base.ClusteringWarning")
 @every_shape
 @pytest.mark.parametrize(("lambda_e", "lambda_c"), [(100, 100), (1e4, 1), (1, 1e4), (1e4, 1e4), (0.5, 0.1)])
 def test_fcmsc_equals_the_textbook(shape, lambda_e, lambda_c):

@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from mvbench.errors import InputError
 from mvbench.methods import ARMSC, AWMSC, CSMSC, LRR, MRAWMSC, SLMSC
-from mvbench.methods._base import ClusteringWarning
+from mvbench.methods.base import ClusteringWarning
 from mvbench.methods.subspace import _graph_step, _manifold
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
