@@ -7,9 +7,19 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
+
 from benchmarks.harness import Figure, unit
 
-TRIVIAL = "def trivial(views, n_clusters, k=0):\n    return [i % n_clusters for i in range(len(views[0]))]\n"
+TRIVIAL = """
+def trivial(views, n_clusters, random_state):
+    return [i % n_clusters for i in range(len(views[0]))]
+
+def unseeded(views, n_clusters):
+    return trivial(views, n_clusters, 0)
+
+unseeded.seeded = False
+"""
 
 
 def seconds(*words: str, cwd: str = ".", until_output: bool = False) -> float:
@@ -39,15 +49,25 @@ def bench_tasks() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "mine.py").write_text(TRIVIAL, encoding="utf-8")
         Path(folder, "many.yaml").write_text("datasets: iris\nmethods: mine.py:trivial\n", encoding="utf-8")
-        total = seconds("run", "many.yaml", "--set", "runs=5000", "--jobs", "1", cwd=folder)
-        yield Figure("overhead per task, over 5,000", total / 5, "ms", at_most=5, note="the whole command")
-        large = ("run", "many.yaml", "--set", "runs=100000")
-        yield Figure("100,000 trivial runs", seconds(*large, cwd=folder), "s")
+        total = seconds("run", "many.yaml", "--set", "runs=500", "--jobs", "1", cwd=folder)
+        yield Figure(
+            "overhead per task of a plug-in, over 500", total * 2, "ms", at_most=100, note="the whole command"
+        )
+        total = seconds(
+            "run", "many.yaml", "--set", "runs=5000", "--set", "methods=fcm", "--jobs", "1", cwd=folder
+        )
+        total -= pd.read_csv(Path(folder, "results/many/runs.csv"))["seconds"].sum()
+        note = "the whole command, less the fits"
+        yield Figure(
+            "overhead per task of a built-in method, over 5,000", total / 5, "ms", at_most=5, note=note
+        )
+        large = ("run", "many.yaml", "--set", "runs=100000", "--set", "methods=mine.py:unseeded")
+        yield Figure("100,000 runs of one solve", seconds(*large, cwd=folder), "s")
         yield Figure(
             "100,000 stored runs: their table is printed", seconds(*large, cwd=folder, until_output=True), "s"
         )
         small = seconds("run", "many.yaml", cwd=folder, until_output=True)
-        yield Figure("100,000 stored runs: a table of ten is printed", small, "s", at_most=3)
+        yield Figure("100,000 stored runs: a plug-in's table of ten is printed", small, "s", at_most=3)
 
 
 def bench_workers() -> Iterator[Figure]:

@@ -18,6 +18,10 @@ def bundled(folder: str) -> Path:
 def available_memory(root: Path = Path("/")) -> int:
     """Return the bytes that this process can still use, within the limits of its container or batch job."""
     free = [psutil.virtual_memory().available]
+    if hasattr(psutil, "RLIMIT_AS"):  # as `ulimit -v` and some batch systems set it
+        process = psutil.Process()
+        if (allowed := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+            free.append(allowed - process.memory_info().vms)
     for group in _control_groups(root):
         for limit_file, stat_file, used_key in _CGROUP_FILES:
             try:
@@ -27,6 +31,15 @@ def available_memory(root: Path = Path("/")) -> int:
                 continue
             free.append(limit - int(dict(zip(words[::2], words[1::2])).get(used_key, 0)))
     return min(free)
+
+
+def oom_kills(root: Path = Path("/")) -> int:
+    """Return how many processes Linux has ended for lack of memory since it started; 0 on other systems."""
+    try:
+        words = (root / "proc/vmstat").read_text(encoding="ascii").split()
+    except OSError:
+        return 0
+    return int(dict(zip(words[::2], words[1::2])).get("oom_kill", 0))
 
 
 def _control_groups(root: Path) -> list[Path]:

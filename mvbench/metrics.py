@@ -1,6 +1,8 @@
 """Scores of a clustering against known classes, all from one contingency table."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -9,49 +11,67 @@ from numpy.typing import ArrayLike
 from mvbench.arrays import Array
 from mvbench.errors import InputError, unknown
 
-METRICS = {
-    "acc": "ACC",
-    "nmi": "NMI",
-    "ari": "ARI",
-    "fscore": "F-score",
-    "precision": "Precision",
-    "recall": "Recall",
-    "purity": "Purity",
-    "ri": "RI",
-}
-"""The name of each score, and the title that tables print."""
-
 NMIDivisor = Literal["arithmetic", "max", "geometric"]
 
 
+class Counts:
+    """The contingency table of classes (rows) and clusters (columns), with the counts of pairs that follow."""
+
+    def __init__(self, true: ArrayLike, found: ArrayLike, nmi: NMIDivisor) -> None:
+        self.table, self.nmi = _contingency(true, found)[0], nmi
+        self.class_sizes, self.cluster_sizes = self.table.sum(axis=1), self.table.sum(axis=0)
+        self.cells = self.table[self.table > 0]
+        self.n = int(self.cells.sum())
+        # Python integers, as products of pair counts overflow 64 bits from about 100,000 samples.
+        self.pairs = self.n * (self.n - 1) // 2
+        self.same_class, self.same_cluster, self.both = (
+            int(sizes @ (sizes - 1)) // 2 for sizes in (self.class_sizes, self.cluster_sizes, self.cells)
+        )
+        self.either = self.same_class + self.same_cluster
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A score, and what tables need to know of it."""
+
+    title: str
+    compute: Callable[..., float]
+    """Takes `Counts`, or else the true and the found centres."""
+    bounds: tuple[float, float] = (0, 1)
+    higher_is_better: bool = True
+    needs_centers: bool = False
+    note: str = ""
+    """A sentence for the caption of a table that shows it."""
+
+
 def score(true: ArrayLike, found: ArrayLike, nmi: NMIDivisor = "arithmetic") -> dict[str, float]:
-    """Return every score in `METRICS`. Labels may be of any type, and the numbers of groups may differ.
+    """Score a clustering against known classes.
 
-    ``acc`` is the share of samples that are right under the best one-to-one matching of clusters to
-    classes. ``nmi`` names the mean of the two entropies that divides the mutual information. ``fscore``,
-    ``precision``, ``recall``, ``ri`` and ``ari`` count pairs of samples.
+    Parameters
+    ----------
+    true, found : array-like of shape (n_samples,)
+        Labels of any type. The numbers of classes and clusters may differ.
+    nmi : {"arithmetic", "max", "geometric"}
+        The mean of the two entropies that divides the mutual information.
 
+    Returns
+    -------
+    dict
+        ``acc``, the share of samples that are right under the best one-to-one matching of clusters to classes;
+        ``nmi``; ``purity``; and ``ari``, ``fscore``, ``precision``, ``recall`` and ``ri``, which count pairs.
+
+    Examples
+    --------
     >>> score(["a", "a", "b", "b"], [1, 1, 1, 0])["acc"]
     0.75
     """
-    table, _, _ = _contingency(true, found)
-    class_sizes, cluster_sizes, cells = table.sum(axis=1), table.sum(axis=0), table[table > 0]
-    n = int(cells.sum())
+    counts = Counts(true, found, nmi)
+    return {name: metric.compute(counts) for name, metric in METRICS.items() if not metric.needs_centers}
 
-    # Python integers, as products of pair counts overflow 64 bits from about 100,000 samples.
-    pairs = n * (n - 1) // 2
-    same_class, same_cluster, both = (int(x @ (x - 1)) // 2 for x in (class_sizes, cluster_sizes, cells))
-    either, chance = same_class + same_cluster, same_class * same_cluster
-    return {
-        "acc": int(table[_assignment(-table)].sum()) / n,
-        "nmi": _nmi(class_sizes, cluster_sizes, cells, nmi),
-        "ari": _share(2 * (both * pairs - chance), either * pairs - 2 * chance),
-        "fscore": _share(2 * both, either),
-        "precision": _share(both, same_cluster),
-        "recall": _share(both, same_class),
-        "purity": int(table.max(axis=0).sum()) / n,
-        "ri": _share(pairs - either + 2 * both, pairs),
-    }
+
+def score_centers(true: ArrayLike, found: ArrayLike) -> dict[str, float]:
+    """Return the metrics that compare centres, given as rows."""
+    return {name: metric.compute(true, found) for name, metric in METRICS.items() if metric.needs_centers}
 
 
 def match_clusters(true: ArrayLike, found: ArrayLike) -> Array:
@@ -112,7 +132,18 @@ def _entropy(counts: Array) -> float:
     return float(-shares @ np.log(shares))
 
 
-def _nmi(class_sizes: Array, cluster_sizes: Array, cells: Array, mean: str) -> float:
+def _ari(counts: Counts) -> float:
+    chance = counts.same_class * counts.same_cluster
+    return _share(2 * (counts.both * counts.pairs - chance), counts.either * counts.pairs - 2 * chance)
+
+
+def _nmi(counts: Counts) -> float:
+    class_sizes, cluster_sizes, cells, mean = (
+        counts.class_sizes,
+        counts.cluster_sizes,
+        counts.cells,
+        counts.nmi,
+    )
     a, b = _entropy(class_sizes), _entropy(cluster_sizes)
     divisors = {"arithmetic": (a + b) / 2, "max": max(a, b), "geometric": math.sqrt(a * b)}
     if mean not in divisors:
@@ -149,3 +180,24 @@ def _encode(labels: ArrayLike, which: str) -> tuple[Array, Array]:
     if missing:
         raise InputError(f"some {which} labels are missing (NaN or None); score only the labelled samples")
     return distinct, codes
+
+
+METRICS = {
+    "acc": Metric("ACC", lambda c: int(c.table[_assignment(-c.table)].sum()) / c.n),
+    "nmi": Metric("NMI", _nmi),
+    "ari": Metric("ARI", _ari, bounds=(-0.5, 1)),
+    "fscore": Metric("F-score", lambda c: _share(2 * c.both, c.either)),
+    "precision": Metric("Precision", lambda c: _share(c.both, c.same_cluster)),
+    "recall": Metric("Recall", lambda c: _share(c.both, c.same_class)),
+    "purity": Metric("Purity", lambda c: int(c.table.max(axis=0).sum()) / c.n),
+    "ri": Metric("RI", lambda c: _share(c.pairs - c.either + 2 * c.both, c.pairs)),
+    "deviation": Metric(
+        "Centre deviation",
+        center_deviation,
+        bounds=(0, math.inf),
+        higher_is_better=False,
+        needs_centers=True,
+        note="Centre deviation is the mean distance between found and true centres; lower is better.",
+    ),
+}
+"""Every metric, by the name that configs use. To add one, add it here."""

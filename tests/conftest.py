@@ -24,3 +24,12 @@ def project(tmp_path):
     from tests.project import Project
 
     return Project(tmp_path)
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Figures are built, but not rendered, which takes most of the time."""
+    from mvbench.report.render.blocks import Picture
+
+    for module in ("mvbench.report.cluster.figures", "mvbench.report.figures.canvas"):
+        monkeypatch.setattr(f"{module}.render", lambda _, name, caption: Picture(name, caption, b"", b"", 1))

@@ -25,28 +25,30 @@ import numpy as np
 def halves(views, n_clusters, random_state, shift=0.0, pause=0.0):
     time.sleep(pause)
     with open(pathlib.Path(__file__).with_name("calls.log"), "a") as log:
-        print(os.getpid(), shift, random_state, file=log)
+        print(os.getsid(0) if os.name == "posix" else 0, shift, random_state, file=log)
     x = views[0][:, 0] + shift * np.random.default_rng(random_state).normal(size=len(views[0]))
     return x.argsort().argsort() * n_clusters // len(x)
 
 def faulty(views, n_clusters, fault):
     n = len(views[0])
-    if not pathlib.Path(__file__).with_name("mended").exists():
+    with open(pathlib.Path(__file__).with_name("calls.log"), "a") as log:
+        print(0, fault.replace(" ", "-"), 0, file=log)
+    if not os.environ.get("MENDED"):
         if fault == "raise": raise ZeroDivisionError("my own mistake")
         if fault == "exit": raise SystemExit(1)
         if fault == "short": return [0, 1]
         if fault == "nan": return np.full(n, np.nan)
         if fault == "none": return None
         if fault == "segfault": os.kill(os.getpid(), signal.SIGSEGV)
+        if fault == "odd name": raise ValueError("cannot open caf\\udce9.csv")
         if fault == "killed": os.kill(os.getpid(), signal.SIGKILL)
         if fault == "memory": return np.ones(2**50)
         if fault == "slow": time.sleep(600)
     return np.arange(n) % n_clusters
-
-def stuck(views):
-    pathlib.Path(__file__).with_name(f"{os.getpid()}.pid").touch()
-    sum(range(10**13))  # one call into C, which never lets another thread run
 """
+ONE = "import numpy as np\ndef f(views, n_clusters, random_state): return np.zeros(len(views[0]))\n"
+THIRDS = "def f(views, n_clusters, random_state): return views[0][:, 2].argsort().argsort() // 50\n"
+"""On iris, these two have an ACC of 0.333 and of 0.933."""
 
 
 @dataclass
@@ -92,6 +94,13 @@ class Project:
         ran = self.call("run", *words, *([] if "--jobs" in words else ["--jobs", "1"]))
         assert ran.status == status, ran.err
         return ran
+
+    def run_here(self, *words, status=0):
+        """Run an experiment without workers, which is much quicker."""
+        return self.run(*words, "--in-process", status=status)
+
+    def acc(self, **where):
+        return self.frame(**where).query("metric == 'acc'").set_index("method")["mean"].round(3).to_dict()
 
     def start(self, *words, **options):
         """Start a command as a process of its own."""

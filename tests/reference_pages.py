@@ -10,8 +10,8 @@ import typer.main
 from mvbench import methods
 from mvbench.cli import app
 from mvbench.data import catalog
-from mvbench.experiment import schema, yamlfile
-from mvbench.experiment.config import SETTINGS, bundled_configs
+from mvbench.experiment.config import schema, yamlfile
+from mvbench.experiment.config.load import SETTINGS, bundled_configs
 
 DOCS = Path(__file__).parents[1] / "docs"
 

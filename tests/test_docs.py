@@ -5,10 +5,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from mvbench.api.reproduction import PAPERS
+from mvbench import papers
 from mvbench.cli import app
 from mvbench.data import FileOptions
-from mvbench.experiment.config import bundled_configs
+from mvbench.experiment.config.load import bundled_configs
 from tests import reference_pages
 
 ROOT = Path(__file__).parents[1]
@@ -36,7 +36,7 @@ def test_cluster_offers_every_file_option():
 
 
 def test_reproduce_covers_the_papers_configs():
-    assert set(PAPERS) == {
+    assert set(papers.CONFIGS) == {
         name for name in bundled_configs() if not name.startswith(("quickstart", "label-free"))
     }
 

@@ -51,7 +51,9 @@ def test_agrees_with_brute_force(groups):
 
 @pytest.mark.parametrize("true", [[0], [0, 1, 2], [0, 0, 0], [0, 0, 1, 2, 2, 2, 1]])
 def test_the_same_partition_scores_exactly_one(true):
-    assert score(true, [5 - label for label in true]) == dict.fromkeys(METRICS, 1.0)
+    assert score(true, [5 - label for label in true]) == {
+        name: 1.0 for name, metric in METRICS.items() if not metric.needs_centers
+    }
 
 
 def test_pair_counts_do_not_overflow():

@@ -1,7 +1,7 @@
 """`cluster`: from a user's files to labels and a report."""
 
+import contextlib
 import re
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,19 +9,24 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from mvbench.api import fitting, purposes
 from mvbench.api.console import to_stderr
-from mvbench.data import load_dataset
+from mvbench.api.folders import choosing, writing
+from mvbench.api.folders.ledger import Ledger
+from mvbench.data import Dataset, load_dataset
 from mvbench.errors import InputError
-from mvbench.experiment.memory import check_fits
-from mvbench.experiment.plugins import Signature, resolve
-from mvbench.files import folder_name, write_atomically
+from mvbench.experiment.execute import memory
+from mvbench.experiment.execute.worker import Worker
+from mvbench.experiment.plan.methods import Method, Resolver, those_that_fit
+from mvbench.files import default_folder_name, folder_name
 from mvbench.methods.auto.estimator import Auto, survey
 from mvbench.methods.auto.number import weigh_numbers
-from mvbench.methods.base import Clusterer
 from mvbench.numerics.device import check_name
 from mvbench.numerics.views import Views
-from mvbench.report import escaping
-from mvbench.report.clustering import Findings, label_frame, summary, verdict, view_names, write_report
+from mvbench.report.cluster.findings import Findings, label_frame, report_files, summary, verdict, view_names
+from mvbench.report.render import escaping
+
+_ALWAYS_WRITTEN = ("labels.csv", "markers.csv", "report.html")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,8 +37,8 @@ class Clustering:
     """``id``, ``cluster``, and ``confidence`` or memberships where the method has them, in the input's order."""
     folder: Path
     summary: str
-    model: Clusterer
-    """The fitted method."""
+    model: Any
+    """The fitted method or, for a plug-in, an object with its parameters and fitted attributes."""
 
     def __repr__(self) -> str:
         return self.summary
@@ -64,84 +69,108 @@ def cluster(
     method, params
         A built-in method or ``my_method.py:Mine``, and its parameters.
     name : str, optional
-        By default, made from the names of the files.
+        By default, made from the names of the files, with a number if other files have that folder.
     notify : callable
         Takes each line of progress.
     **file_options
         As for `load_dataset`. Labels are used for scores only. A method that can use samples which lack whole
         views keeps them, unless ``missing`` says otherwise.
+
+    Returns
+    -------
+    Clustering
+        With ``labels``, a DataFrame of one row per sample; ``folder``; ``summary``; and the fitted ``model``.
     """
-    name = None if name is None else folder_name(name)
-    label, model = _build(method, dict(params or {}), clusters, seed, device, notify)
-    if model.info.incomplete:
-        file_options.setdefault("missing", "keep")
-    data = load_dataset(files, data_dir=data_dir, **file_options)
-    folder = Path(out).expanduser() / (name or _default_name(data.name))
-    for note in data.notes:
-        notify(escaping.plain(note))
-    views = Views.of(data.views, data.present)
-    dims = [X.shape[1] for X in views]
-    check_fits(model, data.n_samples, dims)
+    name, root = None if name is None else folder_name(name), Path(out).expanduser()
+    with contextlib.closing(Worker({})) as worker:  # it starts only for a plug-in, which may use every core
+        chosen = Resolver(worker.call)(method)
+        params = _parameters(chosen, dict(params or {}), clusters, seed, device, notify)
+        if chosen.info.incomplete:
+            file_options.setdefault("missing", "keep")
+        data = load_dataset(files, data_dir=data_dir, **file_options)
+        purpose = purposes.of_clustering(
+            files, data, name or _default_name(data.name), name is not None, root
+        )
+        writing.check(choosing.choose(root, purpose), _ALWAYS_WRITTEN, data.files)
+        for note in [*data.notes, *chosen.remarks(chosen.info.label)]:
+            notify(escaping.plain(note))
+        found = _find(chosen, params, data, worker, notify)
 
-    is_auto = isinstance(model, Auto)
-    surveyed = survey(views.scaled(model.scaling) if is_auto else views)
-    scalings = list(surveyed.scalings) if is_auto else [str(model.scaling)] * len(views)
-    for view, d, scaling in zip(view_names(data), dims, scalings):
-        notify(f"{escaping.plain(view)}: {data.n_samples:,} samples x {d:,} features; scaling: {scaling}")
-    evidence = None
-    if clusters == "auto" and not is_auto:
-        evidence = weigh_numbers(surveyed.data)
-        if not evidence.stable:
-            raise InputError(f"{label} needs a number of clusters. {verdict(evidence)}")
-        model.n_clusters = evidence.ranking[0]
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        model.fit(views)
-    flaws = list(dict.fromkeys(str(warning.message) for warning in caught))
-    for flaw in flaws:
-        notify(f"warning: {flaw}")
-
-    evidence = model.evidence_ if is_auto else evidence
-    found = Findings(
-        data=data,
-        model=model,
-        method=label,
-        survey=surveyed,
-        scalings=scalings,
-        evidence=evidence,
-        warnings=flaws,
-    )
     labels = label_frame(found)
-    write_atomically(folder / "labels.csv", escaping.csv(labels))
-    write_report(found, folder)
+    outputs = {"labels.csv": escaping.csv(labels), **report_files(found)}
+    folder = choosing.claim(root, purpose)
+    about = Ledger(kind="clustering", work=purpose.work[0], title=f"Clusters of {data.name}")
+    writing.write(folder, about, outputs, notify, inputs=data.files)
     lines = [*summary(found), f"Labels: {folder / 'labels.csv'}", f"Report: {folder / 'report.html'}"]
-    return Clustering(labels, folder, "\n".join(lines), model)
+    return Clustering(labels, folder, "\n".join(lines), found.model)
 
 
-def _build(
-    method: str,
+def _parameters(
+    method: Method,
     params: dict[str, Any],
     clusters: int | str,
     seed: int,
     device: str,
     notify: Callable[[str], None],
-) -> tuple[str, Clusterer]:
-    """Return the method's label and the method, so that a bad setting is refused before any file is read."""
+) -> dict[str, Any]:
+    """Return all the method's parameters, so that a bad one is refused before any file is read."""
     for key, option in (("n_clusters", "--clusters"), ("random_state", "--seed")):
         if key in params:
             raise InputError(f"give {key} as {option}, not as a parameter")
-    reference = resolve(method)
-    signature = Signature(reference)
+    if method.signature.missing:
+        raise InputError(f"{method.info.label} cannot run: {method.signature.missing}")
     check_name(device)
-    if "device" in signature.defaults:
+    if "device" in method.signature.names:
         params.setdefault("device", device)
     elif device != "cpu":
-        notify(f"{signature.info.label} has no use for --device, and runs on the CPU")
+        notify(f"{method.info.label} has no use for --device, and runs on the CPU")
     if clusters != "auto":
         params["n_clusters"] = clusters
-    params = signature.complete(signature.check(params))
-    return signature.info.label, reference.build(params | Auto.check_params({"random_state": seed}))
+    return method.signature.complete(method.check(params)) | Auto.check_params({"random_state": seed})
+
+
+def _find(
+    method: Method, params: dict[str, Any], data: Dataset, worker: Worker, notify: Callable[[str], None]
+) -> Findings:
+    """Estimate the number of clusters if it is not given, and fit the method."""
+    views, label, is_auto = Views.of(data.views, data.present), method.info.label, method.ref.name == "auto"
+    _check_memory(method, params, views)
+    surveyed = survey(views.scaled(params["scaling"]) if is_auto else views)
+    scalings = list(surveyed.scalings) if is_auto else [params["scaling"]] * len(views)
+    for view, d, scaling in zip(view_names(data), views.dims, scalings):
+        notify(f"{escaping.plain(view)}: {data.n_samples:,} samples x {d:,} features; scaling: {scaling}")
+    evidence = None
+    if "n_clusters" not in params and not is_auto:
+        evidence = weigh_numbers(surveyed.data)
+        if not evidence.stable:
+            raise InputError(f"{label} needs a number of clusters. {verdict(evidence)}")
+        params = params | {"n_clusters": int(evidence.ranking[0])}
+    model, flaws = fitting.fit(method, params, views, worker)
+    if data.present is not None and not method.info.incomplete:
+        flaws.append(
+            f"{label} cannot use samples that lack a view, so it was given that view's mean for them"
+        )
+    for flaw in flaws:
+        notify(escaping.plain(f"warning: {flaw}"))
+    return Findings(
+        data=data,
+        model=model,
+        method=label,
+        params=params,
+        survey=surveyed,
+        scalings=scalings,
+        evidence=model.evidence_ if is_auto else evidence,
+        warnings=flaws,
+    )
+
+
+def _check_memory(method: Method, params: dict[str, Any], views: Views) -> None:
+    n, device = views.n_samples, str(params.get("device", "cpu"))
+    needed = method.memory_bytes({"n_clusters": min(2, n)} | params, n, views.dims)
+    free = memory.free_bytes(device) if method.ref.builtin or not memory.is_gpu(device) else None
+    if free is not None and (lack := memory.shortage(needed, free, n, device)):
+        raise InputError(f"{method.info.label}: {lack}; {those_that_fit(n, views.dims, free)}")
 
 
 def _default_name(dataset: str) -> str:
-    return re.sub(r"[^\w+.-]", "_", dataset)[:48].strip(".") or "clusters"
+    return default_folder_name(re.sub(r"[^\w+.-]", "_", dataset)[:48].strip(".") or "clusters")

@@ -1,27 +1,41 @@
-"""Running one experiment, or rebuilding its report."""
+"""Running experiments."""
 
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from mvbench import report
-from mvbench.api import committed
+from mvbench.api import purposes
 from mvbench.api.console import LIBRARY, Console
-from mvbench.api.publishing import Outcome, destination, publish
-from mvbench.errors import DatasetUnavailable, InputError
-from mvbench.experiment.config import bundled_configs, find_config, load_config
-from mvbench.experiment.datasets import Library
-from mvbench.experiment.plan import Plan, located
-from mvbench.experiment.results import Results
-from mvbench.experiment.runner import Runner, Work
-from mvbench.experiment.store import Store
+from mvbench.api.folders import choosing, writing
+from mvbench.api.folders.choosing import Purpose
+from mvbench.api.publishing import ALWAYS_WRITTEN, Outcome, place, publish, remember
+from mvbench.api.purposes import ConfigSource
+from mvbench.errors import DatasetUnavailable
+from mvbench.experiment.config.load import bundled_name, find_config, load_config
+from mvbench.experiment.execute.runner import Runner, Work, changed
+from mvbench.experiment.plan.cells import Context
+from mvbench.experiment.plan.datasets import DatasetLoader
+from mvbench.experiment.plan.plan import Plan, located
+from mvbench.experiment.plan.tuned import Winners
+from mvbench.experiment.results.results import Results
+from mvbench.papers import committed
+from mvbench.report.render.escaping import plain
 
-ConfigSource = str | Path | Mapping[str, Any]
+
+@dataclass(frozen=True)
+class Experiment:
+    """A checked config, ready to run."""
+
+    plan: Plan
+    purpose: Purpose
+    bundled: str
+    """The name of the bundled config that it is or varies, if any."""
 
 
 @dataclass(kw_only=True)
@@ -35,12 +49,16 @@ class Session:
     scheduler: str | None = None
     retune: bool = False
     fresh: bool = False
+    in_process: bool = False
     console: Console = LIBRARY
 
     def __post_init__(self) -> None:
-        self.root, notify = Path(self.out), self.console.notify
-        self.library = Library(None if self.data_dir is None else Path(self.data_dir), notify)
-        self.runner = Runner(self.root, notify, jobs=self.jobs, scheduler=self.scheduler, fresh=self.fresh)
+        self.root, notify = Path(self.out).expanduser(), self.console.notify
+        self.datasets = DatasetLoader(None if self.data_dir is None else Path(self.data_dir), notify)
+        self.runner = Runner(
+            self.root, notify, jobs=self.jobs, scheduler=self.scheduler, in_process=self.in_process
+        )
+        self._to_retire: list[Plan] = []
 
     def __enter__(self) -> "Session":
         return self
@@ -48,52 +66,67 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.runner.close()
 
-    def prepare(self, source: ConfigSource, overrides: Mapping[str, Any] | None = None) -> Work:
-        """Check an experiment and list its work. Only a dataset's download writes anything."""
-        config = load_config(
-            source, {**({"device": self.device} if self.device else {}), **(overrides or {})}
-        )
+    def plan(
+        self, source: ConfigSource, overrides: Mapping[str, Any] | None = None, default_name: str = ""
+    ) -> Experiment:
+        """Check an experiment. Only a dataset's download writes anything."""
+        overrides = {**({"device": self.device} if self.device else {}), **(overrides or {})}
+        config = load_config(source, overrides)
+        purpose = purposes.of_experiment(source, overrides, config, self.root)
+        if default_name and not purpose.is_named:
+            config, purpose = (
+                config.model_copy(update={"name": default_name}),
+                replace(purpose, name=default_name),
+            )
         with located(config.name if isinstance(source, Mapping) else str(source)):
-            plan = Plan(config, self.library, retune=self.retune)
-        return self.runner.prepare(plan)
+            winners = Winners([] if self.retune else config.tuned, self.runner.current)
+            plan = Plan(Context(config, self.runner.resolve, winners, self.root), self.datasets)
+        self._to_retire += [plan] * self.fresh
+        return Experiment(
+            plan, purpose, "" if isinstance(source, Mapping) else bundled_name(find_config(source))
+        )
 
-    def run(
-        self,
-        source: ConfigSource,
-        overrides: Mapping[str, Any] | None = None,
-        text: Callable[[Results], str] = report.table_text,
-    ) -> Outcome:
+    def prepare(self, experiment: Experiment) -> Work:
+        """List an experiment's work, and check that its folder can be written."""
+        work = self.runner.prepare(experiment.plan, ignore_store=bool(self._to_retire))
+        writing.check(choosing.choose(self.root, experiment.purpose), ALWAYS_WRITTEN, experiment.plan.inputs)
+        for remark in experiment.plan.remarks:
+            self.console.notify(plain(remark))
+        return work
+
+    def run(self, experiment: Experiment, text: Callable[[Results], str] = report.table_text) -> Outcome:
         """Run an experiment, print its table and write its folder."""
-        outcome = destination(self.runner.finish(self.prepare(source, overrides)), self.root)
-        if not outcome.partial:
-            with Store(self.root) as store:
-                store.save_results(outcome.results)
-        publish(outcome, self.console, text)
-        if outcome.unavailable and not isinstance(source, Mapping):
-            self._show_committed(find_config(source), outcome)
-        return outcome
-
-    def _show_committed(self, path: Path, outcome: Outcome) -> None:
-        shipped = bundled_configs().get(path.stem)
+        work, plan = self.prepare(experiment), experiment.plan
         if (
-            shipped
-            and shipped.read_bytes() == path.read_bytes()
-            and (table := committed.table(path.stem, outcome.unavailable))
-        ):
+            self._to_retire
+        ):  # those of every experiment planned so far, as the command may be resumed in any of them
+            self.runner.retire(self._to_retire)
+            self._to_retire = []
+        outcome = place(self.runner.finish(work), self.root, experiment.purpose)
+        remember(outcome, self.root)
+        publish(outcome, self.console, text, plan.inputs, plan.config.tuned)
+        if experiment.bundled and (table := committed.table(experiment.bundled, outcome.unavailable)):
             self.console.show(f"\nCommitted table, not recomputed: this copy ships with mvbench.\n\n{table}")
+        return outcome
 
 
 def describe_work(work: Work) -> str:
-    """Return what ``--dry-run`` prints: for each cell, the tasks that are stored and those to do."""
+    """Return what ``--dry-run`` prints: for each cell, the tasks that are stored and those to do, and why."""
     to_do = Counter(job.title for job in work.jobs)
-    waiting = {job.solve for job in work.jobs}
+    waiting = {job.runs[0].solve for job in work.jobs}
     stored = Counter({run.solve: run.title for run in work.stored if run.solve not in waiting}.values())
     undecided, titles = set(work.plan.undecided), work.plan.titles
     width = max(map(len, titles), default=0)
     lines = [f"{'':{width}}  stored  to do"]
     for title in titles:
-        later = f"  then the winner's {work.plan.config.runs} runs" if title in undecided else ""
-        lines.append(f"{title:{width}}  {stored[title]:6,}  {to_do[title]:5,}{later}")
+        remarks = [f"then the winner's {work.plan.config.runs} runs"] * (title in undecided)
+        if changes := work.changes.get(title):
+            remarks.append(changed(changes))
+        if refusal := work.refused.get(title):
+            remarks.append(f"{refusal.status}: {refusal.error}")
+        lines.append(
+            plain(f"{title:{width}}  {stored[title]:6,}  {to_do[title]:5,}  {'; '.join(remarks)}").rstrip()
+        )
     return "\n".join([*lines, f"{stored.total():,} tasks stored, {to_do.total():,} to do"])
 
 
@@ -106,46 +139,55 @@ def run(
     scheduler: str | None = None,
     retune: bool = False,
     fresh: bool = False,
+    in_process: bool = False,
     **overrides: Any,
 ) -> pd.DataFrame:
-    """Run an experiment as ``mvbench run`` does, and return its summary.
+    """Run an experiment as ``mvbench run`` does, write its folder, and return its summary.
 
-    ``config`` is a path, a bundled name or a dict of config keys. Further keywords, such as ``runs=3`` or
-    ``device="cuda"``, override its keys. A cell that failed or could not run has NaN for its mean, with a
-    warning; if no dataset could be had, `DatasetUnavailable` is raised.
+    Parameters
+    ----------
+    config : str, path or dict
+        A YAML file, a bundled name, or the keys themselves.
+    out : path
+        The results root.
+    jobs : int, optional
+        Worker processes; by default, one for each core.
+    data_dir : path, optional
+        Where to look first for benchmark files.
+    scheduler : str, optional
+        The address of a Dask scheduler to run the tasks on.
+    retune, fresh : bool
+        Ignore tuned files; retire the stored runs and compute them again.
+    in_process : bool
+        Fit in this process, for a debugger. Errors are raised, and no run is reused now or later.
+    **overrides
+        Keys in place of the config's, such as ``runs=3`` or ``device="cuda"``.
+
+    Returns
+    -------
+    DataFrame
+        ``dataset, method, metric, mean, std, runs, params``. A cell without a score has NaN for its mean, with
+        a warning.
+
+    Raises
+    ------
+    DatasetUnavailable
+        If none of the datasets could be had.
     """
     with Session(
-        out=out, jobs=jobs, data_dir=data_dir, scheduler=scheduler, retune=retune, fresh=fresh
+        out=out,
+        jobs=jobs,
+        data_dir=data_dir,
+        scheduler=scheduler,
+        retune=retune,
+        fresh=fresh,
+        in_process=in_process,
     ) as session:
-        outcome = session.run(config, overrides)
+        outcome = session.run(session.plan(config, overrides))
     if len(outcome.unavailable) == len(outcome.results.outline.datasets):
-        raise DatasetUnavailable(str(session.library.named(outcome.unavailable[0])))
+        raise DatasetUnavailable(str(session.datasets.named(outcome.unavailable[0])))
     if outcome.status:
         warnings.warn(
             f"some runs failed or could not run; see {outcome.folder / 'report.html'}", stacklevel=2
         )
     return outcome.results.summary
-
-
-def rebuild(name: str, out: Path, overrides: Mapping[str, Any], console: Console) -> Outcome:
-    """Write an experiment's tables and figures again from the runs that it last used.
-
-    ``name`` is a config, whose present way of showing results applies, or the name of a stored experiment.
-    """
-    shown = {"title", "metrics", "nmi", "figures", "layout"}
-    with Store(out, writable=False) as store:
-        if not (stored := store.experiments()):
-            raise InputError(
-                f"nothing has been run under {out}; use `mvbench run {name}` first, or give --out"
-            )
-        if name in stored and not Path(name).is_file() and name not in bundled_configs():
-            config, shown = load_config({"name": name}, overrides), shown & set(overrides)
-        else:
-            config = load_config(name, overrides)
-        if config.name not in stored:
-            raise InputError(f"'{config.name}' has not been run under {out}; use `mvbench run {name}` first")
-        results = store.results(config.name)
-    results.outline = results.outline.model_copy(update=config.model_dump(include=shown))
-    outcome = destination(results, out)
-    publish(outcome, console)
-    return outcome

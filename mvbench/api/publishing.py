@@ -1,31 +1,30 @@
 """Printing an experiment's table and writing its folder."""
 
-import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
 from mvbench import report
 from mvbench.api.console import Console
-from mvbench.experiment import tuned
-from mvbench.experiment.results import Results
-from mvbench.files import write_atomically
+from mvbench.api.folders import choosing, ledger, writing
+from mvbench.api.folders.choosing import Purpose
+from mvbench.api.folders.ledger import Ledger
+from mvbench.experiment.plan import tuned
+from mvbench.experiment.results.results import Results
+from mvbench.experiment.results.store import Store
+from mvbench.report.render.escaping import plain
 
 UNAVAILABLE, FAILED = 3, 4
 PARTIAL = "partial"
 """The folder, inside an experiment's own, for a table that must not replace a fuller one."""
+ALWAYS_WRITTEN = ("summary.csv", "runs.csv", "table.md", "table.tex", "manifest.json", "report.html")
 
 
 @dataclass
 class Outcome:
     results: Results
     folder: Path
-
-    @property
-    def partial(self) -> bool:
-        return self.folder.parent.name == self.results.outline.name and self.folder.name == PARTIAL
+    is_partial: bool = False
 
     @property
     def unavailable(self) -> list[str]:
@@ -34,34 +33,59 @@ class Outcome:
     @property
     def status(self) -> int:
         """The exit status."""
-        return FAILED if self.results.failures else UNAVAILABLE if self.unavailable else 0
+        statuses = {failure.status for failure in self.results.failures}
+        return FAILED if statuses - {"not run"} else UNAVAILABLE if statuses or self.unavailable else 0
 
 
-def destination(results: Results, root: Path) -> Outcome:
-    """Choose the folder: a table with scores is never replaced by one that could not run."""
-    outcome = Outcome(results, root / results.outline.name)
-    try:
-        earlier = pd.read_csv(outcome.folder / "summary.csv", usecols=["dataset", "mean"], dtype=str).dropna()
-    except (OSError, ValueError):
-        return outcome
-    nothing_ran = len(results.summary) > 0 and results.summary["mean"].isna().all()
-    if earlier["dataset"].isin(outcome.unavailable).any() or (nothing_ran and len(earlier)):
-        outcome.folder /= PARTIAL
+def place(results: Results, root: Path, purpose: Purpose) -> Outcome:
+    """Give an experiment its folder. A table with scores is never replaced by one that could not run."""
+    folder = choosing.claim(root, purpose)
+    results.outline.name, results.outline.work = folder.name, choosing.work_of(folder, purpose)
+    outcome, earlier = Outcome(results, folder), ledger.read(folder)
+    nothing_ran = len(results.summary) > 0 and not _scored(results)
+    if earlier and (set(earlier.datasets) & set(outcome.unavailable) or (nothing_ran and earlier.datasets)):
+        return Outcome(results, folder / PARTIAL, is_partial=True)
     return outcome
 
 
-def publish(outcome: Outcome, console: Console, text: Callable[[Results], str] = report.table_text) -> None:
+def _scored(results: Results) -> list[str]:
+    return results.summary.dropna(subset="mean")["dataset"].unique().tolist()
+
+
+def remember(outcome: Outcome, root: Path) -> None:
+    """Note in the store which runs an experiment's folder shows, for ``mvbench report``."""
+    if not outcome.is_partial:
+        with Store(root) as store:
+            store.save_results(outcome.results)
+
+
+def publish(
+    outcome: Outcome,
+    console: Console,
+    text: Callable[[Results], str] = report.table_text,
+    inputs: Collection[Path] = (),
+    tuned_files: Collection[str] = (),
+) -> None:
     """Print the table, then write it with its figures and page."""
-    results, folder = outcome.results, outcome.folder
+    results, folder, outline = outcome.results, outcome.folder, outcome.results.outline
     console.show(text(results))
-    for cell, error in results.failures:
-        console.notify(f"failed: {cell.label} on {cell.dataset}: {error.splitlines()[-1]}")
-    report.write_tables(results, folder)
-    if winners := tuned.text(results.outline):
-        write_atomically(folder / "tuned.yaml", winners)
-    report.write_page(results, folder, console.notify)
-    if outcome.partial:
+    for failure in results.failures:
+        console.notify(
+            plain(f"{failure.status}: {failure.cell.label} on {failure.cell.dataset}: {failure.summary}")
+        )
+    files = report.table_files(results) | report.page_files(results, console.notify)
+    # A config may name its own tuned.yaml. That file then loses none of its winners.
+    own = folder / "tuned.yaml"
+    is_read = own.is_file() and any(Path(file).is_file() and own.samefile(file) for file in tuned_files)
+    if winners := tuned.text(outline, tuned.read(own) if is_read else []):
+        files["tuned.yaml"] = winners
+    about = Ledger(
+        kind="experiment", work=outline.work, title=report.title_of(results), datasets=_scored(results)
+    )
+    writing.write(folder, about, files, console.notify, inputs=inputs)
+    if outcome.is_partial:
         console.notify(f"kept the scores in {folder.parent}, which this run could not all compute")
-    elif (folder / PARTIAL / "manifest.json").is_file():
-        shutil.rmtree(folder / PARTIAL, ignore_errors=True)
-    console.notify(f"wrote {folder / 'report.html'}" + (", with the tracebacks" if results.failures else ""))
+    else:
+        writing.clear(folder / PARTIAL, console.notify, inputs)
+    tracebacks = any(failure.status == "failed" for failure in results.failures)
+    console.notify(f"wrote {folder / 'report.html'}" + ", with the tracebacks" * tracebacks)

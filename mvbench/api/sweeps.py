@@ -6,19 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from mvbench.errors import InputError
-from mvbench.experiment.plugins import Signature, resolve
+from mvbench.experiment.plan.methods import Method
+from mvbench.files import default_folder_name
 
 PAPER = ["paper"]
 
 
-def sweep_config(method: str, dataset: str, values: Mapping[str, list[Any]]) -> dict[str, Any]:
+def sweep_name(method: Method, dataset: str) -> str:
+    name = f"grid-{method.ref.name if method.ref.builtin else method.ref.attribute}-{Path(dataset).stem}"
+    return default_folder_name(re.sub(r"[^\w.-]", "-", name).lower().replace("_", "-"))
+
+
+def sweep_config(method: Method, dataset: str, values: Mapping[str, list[Any]]) -> dict[str, Any]:
     """Return the config that sweeps these values, where ``["paper"]`` stands for a parameter's published ones.
 
     With no list of values at all, the method's whole grid is swept.
     """
-    reference = resolve(method)
-    signature = Signature(reference)
-    published, label = signature.info.grid, signature.info.label
+    published, label = method.info.grid, method.info.label
     params = {name: listed[0] for name, listed in values.items() if len(listed) == 1 and listed != PAPER}
     grid = {name: listed for name, listed in values.items() if name not in params}
     for name in [name for name, listed in grid.items() if listed == PAPER]:
@@ -35,11 +39,9 @@ def sweep_config(method: str, dataset: str, values: Mapping[str, list[Any]]) -> 
     grid = {name: grid[name] for name in published if name in grid} | grid
     if not grid:
         raise InputError(f"{label} has no grid; list the values to sweep, as in --param n_neighbors=5,10,20")
-    name = f"grid-{reference.name if reference.builtin else reference.attribute}-{Path(dataset).stem}"
     return {
-        "name": re.sub(r"[^\w.-]", "-", name).lower().replace("_", "-"),
         "datasets": [dataset],
-        "methods": [{"name": method, "params": params, "grid": grid}],
+        "methods": [{"name": method.ref.name, "params": params, "grid": grid}],
         "select": "oracle",
         "figures": ["sensitivity"],
     }

@@ -26,8 +26,13 @@ Scheduler = Annotated[
 ]
 Name = Annotated[str | None, typer.Option(metavar="FOLDER", help="The output folder's name.")]
 Retune = Annotated[bool, typer.Option("--retune", help="Search again, ignoring tuned files.")]
-Fresh = Annotated[bool, typer.Option("--fresh", help="Compute every run again, ignoring stored ones.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="List the tasks stored and to do, and stop.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Retire the stored runs, and compute them again.")]
+InProcess = Annotated[
+    bool, typer.Option("--in-process", help="Fit without workers, for a debugger. No run is reused.")
+]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="List the tasks stored and to do, and what has changed.")
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a config key; may be repeated."),
@@ -37,7 +42,7 @@ RESULTS = Path("results")
 
 def assignments(items: list[str] | None, option: str, *, lists: bool = False) -> dict[str, Any]:
     """Return ``NAME=VALUE`` items with their values read as YAML, or as comma-separated lists."""
-    from mvbench.experiment.yamlfile import parse
+    from mvbench.experiment.config.yamlfile import parse
 
     found = {}
     for item in items or []:
@@ -72,6 +77,10 @@ def guarded(command: Callable[..., int | None]) -> Callable[..., None]:
             _stop(f"error: {error}", 2)
         except DatasetUnavailable as error:
             _stop(str(error), 3)
+        except MemoryError:
+            _stop("error: there is not enough memory for this input", 2)
+        except OSError as error:
+            _stop(f"error: {error}", 2)
         except KeyboardInterrupt:
             again = "without --fresh" if options.get("fresh") else "again"
             advice = f" Finished runs are stored; to go on, run the same command {again}."

@@ -1,7 +1,8 @@
 """``run``, ``grid``, ``reproduce`` and ``report``."""
 
+import dataclasses
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
@@ -12,6 +13,7 @@ from mvbench.cli.common import (
     Device,
     DryRun,
     Fresh,
+    InProcess,
     Jobs,
     Name,
     Out,
@@ -22,6 +24,9 @@ from mvbench.cli.common import (
     show,
 )
 
+if TYPE_CHECKING:
+    from mvbench.api.experiments import Experiment, Session
+
 ConfigName = Annotated[
     str, typer.Argument(metavar="CONFIG", help="A YAML file, or a bundled name such as table3.")
 ]
@@ -30,18 +35,23 @@ Lambda = Annotated[
 ]
 
 
-def _experiment(
-    config: Any, overrides: dict[str, Any], *, dry_run: bool, as_grid: bool, **settings: Any
-) -> int:
-    from mvbench import report
+def _session(arguments: dict[str, Any]) -> "Session":
+    """Return the session that a command's arguments describe."""
     from mvbench.api.console import Console
-    from mvbench.api.experiments import Session, describe_work
+    from mvbench.api.experiments import Session
 
-    with Session(console=Console(), **settings) as session:
-        if dry_run:
-            show(describe_work(session.prepare(config, overrides)))
-            return 0
-        return session.run(config, overrides, report.grid_text if as_grid else report.table_text).status
+    names = {field.name for field in dataclasses.fields(Session)}
+    return Session(console=Console(), **{name: arguments[name] for name in names & arguments.keys()})
+
+
+def _carry_out(session: "Session", experiment: "Experiment", *, dry_run: bool, as_grid: bool = False) -> int:
+    from mvbench import report
+    from mvbench.api.experiments import describe_work
+
+    if dry_run:
+        show(describe_work(session.prepare(experiment)))
+        return 0
+    return session.run(experiment, report.grid_text if as_grid else report.table_text).status
 
 
 def _overrides(settings: list[str] | None, name: str | None) -> dict[str, Any]:
@@ -54,6 +64,7 @@ def run(
     dry_run: DryRun = False,
     retune: Retune = False,
     fresh: Fresh = False,
+    in_process: InProcess = False,
     name: Name = None,
     out: Out = RESULTS,
     jobs: Jobs = None,
@@ -62,9 +73,8 @@ def run(
     scheduler: Scheduler = None,
 ) -> int:
     """Run an experiment and print its table."""
-    where = {"out": out, "jobs": jobs, "data_dir": data_dir, "device": device, "scheduler": scheduler}
-    overrides = _overrides(settings, name)
-    return _experiment(config, overrides, dry_run=dry_run, as_grid=False, retune=retune, fresh=fresh, **where)
+    with _session(locals()) as session:
+        return _carry_out(session, session.plan(config, _overrides(settings, name)), dry_run=dry_run)
 
 
 class GridCommand(TyperCommand):
@@ -94,6 +104,7 @@ def grid(
     settings: Settings = None,
     dry_run: DryRun = False,
     fresh: Fresh = False,
+    in_process: InProcess = False,
     name: Name = None,
     out: Out = RESULTS,
     jobs: Jobs = None,
@@ -105,16 +116,17 @@ def grid(
 
     A parameter that is left out keeps its default. With none given, the method's whole grid is swept.
     """
-    from mvbench.api.sweeps import sweep_config
+    from mvbench.api.sweeps import sweep_config, sweep_name
 
     flags = [
         f"{key}={text}" for key, text in (("lambda_e", lambda_e), ("lambda_d", lambda_d)) if text is not None
     ]
-    config = sweep_config(method, dataset, assignments(flags + (param or []), "--param", lists=True))
-    where = {"out": out, "jobs": jobs, "data_dir": data_dir, "device": device, "scheduler": scheduler}
-    return _experiment(
-        config, _overrides(settings, name), dry_run=dry_run, as_grid=True, fresh=fresh, **where
-    )
+    values = assignments(flags + (param or []), "--param", lists=True)
+    with _session(locals()) as session:
+        swept = session.runner.resolve(method)
+        config, overrides = sweep_config(swept, dataset, values), _overrides(settings, name)
+        experiment = session.plan(config, overrides, default_name=sweep_name(swept, dataset))
+        return _carry_out(session, experiment, dry_run=dry_run, as_grid=True)
 
 
 def reproduce(
@@ -138,24 +150,15 @@ def reproduce(
     scheduler: Scheduler = None,
 ) -> int:
     """Make every table, figure and claim of the three papers."""
-    from mvbench.api.console import Console
-    from mvbench.api.experiments import Session
     from mvbench.api.reproduction import run_all
 
-    where: dict[str, Any] = {
-        "out": out,
-        "jobs": jobs,
-        "data_dir": data_dir,
-        "device": device,
-        "scheduler": scheduler,
-    }
-    with Session(console=Console(), retune=retune, fresh=fresh, **where) as session:
+    with _session(locals()) as session:
         return run_all(session, names or (), tolerance=tolerance, record=record)[1]
 
 
 def report(config: ConfigName, settings: Settings = None, name: Name = None, out: Out = RESULTS) -> int:
     """Rebuild tables and figures from stored runs."""
     from mvbench.api.console import Console
-    from mvbench.api.experiments import rebuild
+    from mvbench.api.rebuilding import rebuild
 
-    return rebuild(config, out, _overrides(settings, name), Console()).status
+    return rebuild(config, out.expanduser(), _overrides(settings, name), Console()).status

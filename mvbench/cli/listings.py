@@ -75,8 +75,8 @@ def methods(name: One = None) -> None:
 
 def configs(name: One = None) -> None:
     """List the bundled configs, or print one as a start for your own."""
-    from mvbench.experiment import yamlfile
-    from mvbench.experiment.config import bundled_configs
+    from mvbench.experiment.config import yamlfile
+    from mvbench.experiment.config.load import bundled_configs
 
     files = bundled_configs()
     if name is None:

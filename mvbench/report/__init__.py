@@ -1,19 +1,9 @@
-"""Records to tables, figures, statistics, claims and pages.
+"""Results as tables, figures, statistics and pages. Nothing here writes to disk: files are returned by name.
 
 matplotlib, Jinja2 and scipy.stats are imported only by the functions that need them.
 """
 
-from mvbench.report.claims import write_claims
-from mvbench.report.page import write_index, write_page
-from mvbench.report.published import write_published
-from mvbench.report.tables import grid_text, table_text, write_tables
+from mvbench.report.page import index_page, page_files
+from mvbench.report.tables.files import grid_text, table_files, table_text, title_of
 
-__all__ = [
-    "grid_text",
-    "table_text",
-    "write_claims",
-    "write_index",
-    "write_page",
-    "write_published",
-    "write_tables",
-]
+__all__ = ["grid_text", "index_page", "page_files", "table_files", "table_text", "title_of"]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mvbench.experiment.outline import Outline
+from mvbench.experiment.results.outline import Outline
 from mvbench.metrics import METRICS
 
 DECIMALS = 3
@@ -13,12 +13,12 @@ DECIMALS = 3
 
 
 def metric_title(metric: str) -> str:
-    return "Centre deviation" if metric == "deviation" else METRICS[metric]
+    return METRICS[metric].title
 
 
 def merit(values: Any, metric: str) -> Any:
     """Return scores as they are printed, with the sign that makes higher better."""
-    return np.round(values, DECIMALS) * (-1 if metric == "deviation" else 1)
+    return np.round(values, DECIMALS) * (1 if METRICS[metric].higher_is_better else -1)
 
 
 def dataset_titles(outline: Outline) -> dict[str, str]:

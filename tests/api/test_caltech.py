@@ -8,6 +8,7 @@ from mvbench.data import catalog
 from tests.support import planted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("config", "dataset"),
     [("table8", "caltech101-20"), ("mvctm-caltech7", "caltech101-7"), ("mvctm-caltech20", "caltech101-20")],
@@ -25,6 +26,6 @@ def test_a_caltech_config(project, config, dataset):
     assert "then the winner's 10 runs" in planned
     if config == "mvctm-caltech7":
         assert "local copy" in " ".join(
-            project.run(config, "--data-dir", ".", "--set", "rows=GMC,WMSC").out.split()
+            project.run_here(config, "--data-dir", ".", "--set", "rows=GMC,WMSC").out.split()
         )
-        assert project.frame(name=config)["mean"].min() > 0.99
+        assert project.frame(name=f"{config}-2")["mean"].min() > 0.99

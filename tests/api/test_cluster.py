@@ -10,9 +10,7 @@ from scipy import sparse
 
 import mvbench
 from mvbench.errors import InputError
-from mvbench.report import clustering_figures
-from mvbench.report.blocks import Picture
-from mvbench.report.clustering_markers import effects
+from mvbench.report.cluster.markers import effects
 from tests.support import planted
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "own-data.md"
@@ -37,12 +35,6 @@ def run(tmp_path):
         return result, lines
 
     return run
-
-
-@pytest.fixture
-def undrawn(monkeypatch):
-    """Figures are built, but not rendered, which takes most of the time."""
-    monkeypatch.setattr(clustering_figures, "save", lambda *args: Picture(args[-1], b"", 1))
 
 
 def written(result, file="labels.csv"):

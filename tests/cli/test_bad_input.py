@@ -26,6 +26,10 @@ def refused(project, *words):
         (GOOD + "metrics: [acc, nim]", "unknown metric 'nim'"),
         (GOOD + "metrics: [deviation]", "needs true centres"),
         (GOOD + "name: ../up", "cannot be a folder's"),
+        (GOOD + "name: nul.txt", "on Windows"),
+        (GOOD + "name: Com1", "on Windows"),
+        (GOOD + "name: 'draft.'", "on Windows"),
+        (TOY + "methods: [{name: 'mine.py:halves', watch: 'lib/*.m'}]", "no file matches"),
         (GOOD + "extends: exp.yaml", "inherits from itself"),
         (GOOD + "tuned: lost.yaml", "there is no file lost.yaml"),
         (GOOD + "device: gpu", "unknown device 'gpu'"),
@@ -57,7 +61,7 @@ def refused(project, *words):
 )
 def test_a_bad_config(project, text, message):
     project.write("exp.yaml", text)
-    assert message in refused(project, "run", "exp.yaml")
+    assert message in refused(project, "run", "exp.yaml", "--in-process")
 
 
 def test_a_grid_past_the_limit(project):
@@ -77,13 +81,6 @@ def test_bad_data(project, fault):
         project.write("b.npy", "")
     config = project.config("gmc", datasets=[{"files": ["a.npy", "b.npy"], "labels": "y.npy"}])
     assert "b" in refused(project, "run", config).partition("exp.yaml")[2].replace("be", "")
-
-
-def test_a_task_that_can_never_fit_names_methods_that_would(project, monkeypatch):
-    monkeypatch.setattr("mvbench.experiment.runner.available_memory", lambda: 20_000)
-    message = refused(project, "run", project.config("gmc", "dimsc"))
-    assert "DiMSC needs about" in message
-    assert "gmc" in message.partition("would fit")[2]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import mvbench
-from mvbench.api import committed
 from mvbench.errors import DatasetUnavailable
+from mvbench.papers import committed
 
 
 def test_help_loads_no_numerics():

@@ -1,9 +1,11 @@
 import pytest
 
 from mvbench.errors import InputError
-from mvbench.experiment import grids, yamlfile
-from mvbench.experiment.config import bundled_configs, load_config
-from mvbench.experiment.rows import plan_rows
+from mvbench.experiment.config import yamlfile
+from mvbench.experiment.config.load import bundled_configs, load_config
+from mvbench.experiment.plan import grids
+from mvbench.experiment.plan.methods import Resolver
+from mvbench.experiment.plan.rows import plan_rows
 
 
 def test_yaml_reads_as_people_mean_it():
@@ -23,7 +25,7 @@ def test_a_config_saved_on_windows_is_the_same(tmp_path, encode):
 def test_an_alias_bomb_is_refused():
     lines = ["a0: &a0 [x, x, x, x, x, x, x, x, x]"]
     lines += [f"a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9)}]" for i in range(1, 12)]
-    for text in ("\n".join(lines), "a: &a [*a]"):
+    for text in ("\n".join(lines), "a: &a [*a]", f"a: &a {'x' * 100_000}\nb: [{'*a,' * 1000}]"):
         with pytest.raises(InputError, match="expands to more than"):
             yamlfile.parse(text, "here")
 
@@ -32,7 +34,7 @@ def test_an_alias_bomb_is_refused():
 def test_every_bundled_config_is_valid(name):
     config = load_config(name)
     assert config.title
-    assert len(plan_rows(config)) == len(config.methods)
+    assert len(plan_rows(config, Resolver(None))) == len(config.methods)
 
 
 def test_extends_joins_datasets_and_adds_or_replaces_rows():

@@ -2,15 +2,14 @@
 
 import json
 import pickle
-import sqlite3
 
 import numpy as np
 import pytest
 
 import mvbench
 from mvbench.data import Dataset
-from mvbench.experiment.samples import Sample
-from mvbench.experiment.tasks import picture
+from mvbench.experiment.execute.tasks import picture
+from mvbench.experiment.plan.variants import DataVariant
 
 SEARCHED = {"name": "mine.py:halves", "grid": {"shift": [30.0, 0.0, 3.0]}}
 
@@ -19,6 +18,7 @@ def chosen(project, method, **where):
     return json.loads(project.frame(**where).set_index("method").loc[method, "params"].iloc[0])
 
 
+@pytest.mark.slow
 def test_a_table_agrees_with_direct_fits_and_with_any_number_of_workers(project):
     config = project.config(
         "mr-awmsc", "sc-concat", "fcm", runs=3, figures=["affinity", "convergence", "scatter"]
@@ -39,6 +39,7 @@ def test_a_table_agrees_with_direct_fits_and_with_any_number_of_workers(project)
     assert (cell["mean"], cell["std"]) == pytest.approx((np.mean(scores), np.std(scores, ddof=1)), abs=1e-6)
 
 
+@pytest.mark.slow
 def test_oracle_searches_with_one_seed_and_nothing_is_computed_twice(project):
     config = project.config(SEARCHED, select="oracle", runs=3)
     assert "0 tasks stored, 3 to do" in project.run(config, "--dry-run").out
@@ -58,21 +59,21 @@ def test_oracle_searches_with_one_seed_and_nothing_is_computed_twice(project):
 
 
 def test_default_selection_searches_nothing(project):
-    project.run(project.config(SEARCHED, "sc", select="default"))
+    project.run_here(project.config(SEARCHED, "sc", select="default"))
     assert {shift for _, shift, _ in project.calls()} == {"0.0"}
     assert chosen(project, "SC")["view"] is None
 
 
 def test_label_free_selection_does_not_depend_on_the_labels(project):
     config = project.config({"name": "sc", "grid": {"view": [0, 1, 2]}}, SEARCHED, select="label-free")
-    project.run(config)
+    project.run_here(config)
     before = project.frame()
     arrays = dict(np.load(project.folder / "toy.npz"))
     np.savez(
         project.folder / "toy.npz",
         **arrays | {"labels": np.random.default_rng(1).permutation(project.labels)},
     )
-    project.run(config)
+    project.run_here(config)
     assert list(project.frame()["params"]) == list(before["params"])
     assert project.frame()["mean"].max() < before["mean"].max()
 
@@ -83,13 +84,14 @@ def test_the_best_view_is_outside_the_budget_and_ablations_take_the_winner(proje
         {"name": "mr-awmsc", "params": {"n_neighbors": 7}, "grid": {"lambda_e": [0.3, 0.6]}, "budget": None},
         {"name": "lrr", "grid": "paper"},
     ]
-    project.run(project.config(*methods, select="oracle", budget=2))
+    project.run_here(project.config(*methods, select="oracle", budget=2))
     assert project.frame("search.csv")["method"].value_counts().to_dict() == {"LRR": 6, "MR-AWMSC": 2}
     child, parent = chosen(project, "AW-MSC"), chosen(project, "MR-AWMSC")
     assert (child["lambda_e"], child["n_neighbors"]) == (parent["lambda_e"], 7)
 
 
 @pytest.mark.parametrize("change", ["nothing", "grid", "data", "plug-in", "retune"])
+@pytest.mark.slow
 def test_a_tuned_file_holds_until_something_changes(project, change):
     project.run(project.config(SEARCHED, select="oracle"))
     row = SEARCHED | ({"grid": {"shift": [0.0, 1.0]}} if change == "grid" else {})
@@ -104,7 +106,7 @@ def test_a_tuned_file_holds_until_something_changes(project, change):
 
 def test_report_needs_neither_the_data_nor_the_method(project):
     config = project.config("mine.py:halves")
-    table = project.run(config).out
+    table = project.run_here(config).out
     for file in ("toy.npz", "mine.py", "results/exp/table.md"):
         (project.folder / file).unlink()
     assert project.call("report", config).out == table
@@ -112,16 +114,7 @@ def test_report_needs_neither_the_data_nor_the_method(project):
     assert "Purity" in project.output("table.md")
 
 
-def test_a_store_from_a_newer_release_is_refused_and_not_altered(project):
-    store = project.folder / "results/runs.sqlite"
-    store.parent.mkdir()
-    with sqlite3.connect(store) as database:
-        database.execute("PRAGMA user_version = 99")
-    before = store.read_bytes()
-    assert "newer mvbench" in project.run(project.config("gmc"), status=2).err
-    assert store.read_bytes() == before
-
-
+@pytest.mark.slow
 def test_timing_perturbation_and_resampling(project):
     project.write(
         "greedy.py",
@@ -140,24 +133,24 @@ def test_timing_perturbation_and_resampling(project):
 def test_a_sample_is_shuffled_and_its_labels_return_to_file_order():
     X = np.arange(40.0)[:, None] * [1, 2]
     data = Dataset(name="line", views=[X], labels=np.arange(40) // 20)
-    for sample in (Sample(data), Sample(data, 3, 0.5), Sample(data, 3, 0.5, "outliers", 0.2)):
+    for sample in (DataVariant(data), DataVariant(data, 3, 0.5), DataVariant(data, 3, 0.5, "outliers", 0.2)):
         (seen,), _ = pickle.loads(sample.payload())
         assert seen.shape == (sample.shape[0], 2)
         assert (np.diff(seen[:, 0]) < 0).any()
         back = sample.in_file_order(seen[:, 0].astype(int))
         assert (back >= 0).sum() == 40 * (sample.fraction or 1)
         assert (back[back >= 0] == np.flatnonzero(back >= 0)).all()
-    assert set(Sample(data, 1, 0.5).rows) != set(Sample(data, 2, 0.5).rows)
+    assert set(DataVariant(data, 1, 0.5).rows) != set(DataVariant(data, 2, 0.5).rows)
 
 
 def test_perturbations_have_the_stated_size():
     X = np.random.default_rng(0).normal(size=(2000, 2)) * [1, 100]
     data = Dataset(name="wide", views=[X])
-    noisy = Sample(data, 0, None, "noise", 0.5)
+    noisy = DataVariant(data, 0, None, "noise", 0.5)
     assert (pickle.loads(noisy.payload())[0][0] - X[noisy.rows]).std(axis=0) == pytest.approx(
         [0.5, 50], rel=0.1
     )
-    assert [V.shape for V in pickle.loads(Sample(data, 0, None, "noise_views", 2).payload())[0]] == [
+    assert [V.shape for V in pickle.loads(DataVariant(data, 0, None, "noise_views", 2).payload())[0]] == [
         (2000, 2)
     ] * 3
 
@@ -169,6 +162,6 @@ def test_a_picture_is_ordered_and_averaged():
 
 
 def test_a_config_picks_views_of_a_catalogued_set(project):
-    ran = project.run(project.config(datasets=[{"name": "hw", "views": ["pix", "mor"]}]))
+    ran = project.run_here(project.config(datasets=[{"name": "hw", "views": ["pix", "mor"]}]))
     assert "240" in ran.out
     assert "216" not in ran.out

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mvbench.experiment.outline import Cell, DatasetInfo, Outline, Perturbed, RowInfo, RunRef, Trial
-from mvbench.experiment.records import Record, Truth
-from mvbench.experiment.results import Results
+from mvbench.experiment.results.outline import Cell, DatasetInfo, Outline, Perturbed, RowInfo, RunRef, Trial
+from mvbench.experiment.results.records import Record, Truth
+from mvbench.experiment.results.results import Results
 
 N = 200
 CLASSES = np.arange(N) % 2
@@ -68,8 +68,7 @@ def everything(names=("A", "B", "C"), datasets=("one", "two", "three")):
     scores = {name: {a: [0.9, 0.8 + k / 100], b: [0.7, 0.75], c: 0.6} for k, name in enumerate(datasets)}
     scores[datasets[-1]][c] = None
     record = {
-        "quantity": "error",
-        "history": 0.5 ** np.arange(20),
+        "curves": {"error": 0.5 ** np.arange(20)},
         "view_weights": np.array([0.3, 0.7]),
         "centers": np.array([[0.1, 0.0], [4.0, 4.2]]),
         "affinity": np.kron(np.eye(2), np.ones((10, 10))),

@@ -5,7 +5,8 @@ import subprocess
 import pandas as pd
 import pytest
 
-from mvbench.report import escaping, table_text, write_tables
+from mvbench.report import table_files, table_text
+from mvbench.report.render import escaping
 from tests.report.made import everything
 
 AWKWARD = ("KMPCM (λ = 1/n)", r"[1] 50% $x_2^3$ & \bad{ #~<|>", "*é ñ ß 方法 😀 ΣΛς ± ą ǘ\n\nend")
@@ -47,7 +48,7 @@ def test_latex_compiles_alone_and_inside_a_paper(tmp_path, main, layout):
     results = everything(names=AWKWARD, datasets=AWKWARD)
     results.outline.layout = layout
     results.outline.rows[0].note = "".join(map(chr, range(1, 0x500)))
-    write_tables(results, tmp_path)
+    (tmp_path / "table.tex").write_text(table_files(results)["table.tex"], encoding="ascii")
     paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\typeout{AFTER}\end{document}"
     (tmp_path / "paper.tex").write_text(paper, encoding="ascii")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", main]

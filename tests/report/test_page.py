@@ -3,20 +3,22 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from mvbench.experiment.records import Truth
-from mvbench.experiment.schema import FIGURES
-from mvbench.report import canvas, figures, plots, write_index, write_page
-from mvbench.report.search import Search
+from mvbench.experiment.config.schema import FIGURES
+from mvbench.experiment.results.records import Truth
+from mvbench.report import index_page, page_files
+from mvbench.report.figures import canvas, plots
+from mvbench.report.figures import sheets as figures
+from mvbench.report.tables.search import Search
 from tests.report.made import add_search, everything, made
 
 NAMES = ("<script>alert(1)</script>", r"$\nomath{ ../方法$", '_"><img src=x>')
 
 
 class Page(HTMLParser):
-    def __init__(self, path):
+    def __init__(self, text):
         super().__init__()
         self.tags, self.text = [], ""
-        self.feed(path.read_text(encoding="utf-8"))
+        self.feed(text)
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))
@@ -28,16 +30,15 @@ class Page(HTMLParser):
         return [attrs[attribute] for _, attrs in self.tags if attribute in attrs]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
-def test_a_page_with_every_figure_is_self_contained_and_keeps_names_as_text(tmp_path):
+def test_a_page_with_every_figure_is_self_contained_and_keeps_names_as_text():
     results, said = everything(NAMES, NAMES), []
     assert set(results.outline.figures) == set(FIGURES)
-    write_page(results, tmp_path, said.append)
+    files = page_files(results, said.append)
     names = [*FIGURES, "scatter-2", "scatter-3", "perturbation", "critical-difference"]
-    assert {p.name for p in (tmp_path / "figures").iterdir()} == {
-        f"{n}.{e}" for n in names for e in ("png", "pdf")
-    }
-    page = Page(tmp_path / "report.html")
+    assert set(files) - {"report.html"} == {f"figures/{n}.{e}" for n in names for e in ("png", "pdf")}
+    page = Page(files["report.html"])
     assert len(said) == len(page.values("src")) == len(names)
     assert all(source.startswith("data:image/png") for source in page.values("src"))
     assert not page.values("href")
@@ -45,22 +46,21 @@ def test_a_page_with_every_figure_is_self_contained_and_keeps_names_as_text(tmp_
     assert all(text in page.text for text in (*NAMES, "in <solve>\nValueError: no luck"))
 
 
-def test_the_same_results_give_the_same_bytes(tmp_path, monkeypatch):
-    def written(folder, time):
+def test_the_same_results_give_the_same_bytes(monkeypatch):
+    def written(time):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", time)
-        write_page(made({"one": {"A": 0.7, "B": 0.8}}, figures=["bars"], metrics=["acc"]), folder, print)
-        return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
+        return page_files(made({"one": {"A": 0.7, "B": 0.8}}, figures=["bars"], metrics=["acc"]), print)
 
-    first = written(tmp_path / "a", "0")
+    first = written("0")
     assert len(first) == 3
-    assert first == written(tmp_path / "b", "1000000")
+    assert first == written("1000000")
 
 
-def test_a_figure_that_cannot_be_drawn_is_explained(tmp_path):
+def test_a_figure_that_cannot_be_drawn_is_explained():
     results = made({"one": {"A": None}, "gone": {}}, figures=list(FIGURES), resample=0.8)
-    write_page(results, tmp_path, print)
-    assert Page(tmp_path / "report.html").text.count("There is no ") == len(FIGURES)
-    assert not (tmp_path / "figures").exists()
+    files = page_files(results, print)
+    assert Page(files["report.html"]).text.count("There is no ") == len(FIGURES)
+    assert list(files) == ["report.html"]
 
 
 def test_the_sensitivity_matrix_is_the_best_over_a_third_parameter():
@@ -87,11 +87,7 @@ def test_a_scatter_plot_rings_the_wrong_points_and_never_the_unscored_ones():
     ]
 
 
-def test_the_index_links_to_every_page(tmp_path):
-    write_page(made({"one": {"A": 0.7}}, title=NAMES[0]), tmp_path / "a #1", print)
-    (tmp_path / "other").mkdir()
-    (tmp_path / "claims.html").write_text("<title>Claims</title>", encoding="utf-8")
-    write_index(tmp_path)
-    page = Page(tmp_path / "index.html")
+def test_the_index_links_to_every_page():
+    page = Page(index_page({"claims": "Claims"}, {"a #1": NAMES[0]}))
     assert page.values("href") == ["claims.html", "a%20%231/report.html"]
     assert NAMES[0] in page.text

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mvbench.report import statistics
-from mvbench.report.comparison import Comparison, interval_tables
-from mvbench.report.plots import cliques
+from mvbench.report.figures.plots import cliques
+from mvbench.report.tables import statistics
+from mvbench.report.tables.comparison import Comparison, interval_tables
 from tests.report.made import made
 
 

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -6,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mvbench.report import grid_text, table_text, write_tables
-from mvbench.report.extras import perturbation_tables, timing_tables
-from mvbench.report.scores import score_tables
-from mvbench.report.search import search_tables
+from mvbench.report import grid_text, table_files, table_text
+from mvbench.report.tables.extras import perturbation_tables, timing_tables
+from mvbench.report.tables.scores import score_tables
+from mvbench.report.tables.search import search_tables
 from tests.report.made import add_search, everything, made
 
 
@@ -55,7 +56,7 @@ def test_the_caption_states_the_protocol_and_explains_just_the_marks_in_use():
     results.cell("one", "C").params["scaling"] = "zscore"
     results.records[results.cell("one", "C").runs[1].key].flags = ["not converged", "fewer clusters"]
     (table,) = score_tables(results)
-    assert [row[0].marks for row in table.rows] == ["r,d", "v", "n,f"]
+    assert [row[0].marks for row in table.rows] == ["r,d,t", "v", "t,n,f"]
     assert table.notes[:6] == [
         "one: made up.",
         "Mean±std of 2 runs.",
@@ -114,19 +115,18 @@ def test_timing_and_perturbation_tables():
     assert [entry.text for entry in table.rows[2]] == ["C", "0.600±0.000", "0.600±0.000", "failed"]
 
 
-def test_files_hold_the_frames_and_nothing_else_is_touched(tmp_path):
-    (tmp_path / "mine.txt").write_text("keep", encoding="utf-8")
+def test_files_hold_the_frames():
     results = everything()
     results.outline.manifest = {"config": {"title": "λ"}}
-    write_tables(results, tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {
+    files = table_files(results)
+    assert set(files) == {
         *(f"{name}.csv" for name in ("summary", "runs", "search", "perturbed", "timing", "pairs")),
-        *("table.md", "table.tex", "statistics.md", "manifest.json", "mine.txt"),
+        *("table.md", "table.tex", "statistics.md", "manifest.json"),
     }
-    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "summary.csv"), results.summary)
-    assert json.loads((tmp_path / "manifest.json").read_text(encoding="utf-8")) == results.outline.manifest
-    assert "| A | **0.850±0.071** |" in (tmp_path / "table.md").read_text(encoding="utf-8")
-    assert r"B & \textit{0.725$\pm$0.035} &" in (tmp_path / "table.tex").read_text(encoding="ascii")
+    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(files["summary.csv"])), results.summary)
+    assert json.loads(files["manifest.json"]) == results.outline.manifest
+    assert "| A | **0.850±0.071** |" in files["table.md"]
+    assert r"B & \textit{0.725$\pm$0.035} &" in files["table.tex"]
 
 
 def test_printing_a_table_imports_nothing_slow(pytestconfig):
@@ -138,3 +138,17 @@ def test_printing_a_table_imports_nothing_slow(pytestconfig):
         [sys.executable, "-c", code], cwd=pytestconfig.rootpath, capture_output=True, check=True
     )
     assert done.stdout.strip() == b""
+
+
+def test_a_row_that_was_not_tuned_beside_tuned_ones_is_marked():
+    results = made({"one": {"A": 0.9, "B": 0.8}, "two": {"A": 0.9, "B": 0.8}})
+    add_search(results, "one", "A", [({"x": 1}, 0.9), ({"x": 2}, 0.6)])
+    assert [[row[0].marks for row in table.rows] for table in score_tables(results)] == [["", "t"], ["", ""]]
+
+
+def test_a_caption_says_what_was_done_about_missing_values():
+    results = made({"one": {"A": 0.9}, "two": {"A": 0.9}})
+    results.outline.datasets[0].n_imputed, results.outline.datasets[1].n_dropped = 30, 1
+    first, second = (" ".join(table.notes) for table in score_tables(results))
+    assert "imputed in 30 samples" in first
+    assert "1 sample with missing values had to be dropped" in second

@@ -1,0 +1,1 @@
+"""Carrying out runs in worker processes, here or on a Dask cluster."""

@@ -1,0 +1,57 @@
+"""How much memory a fit needs, how much there is, and how much a process holds."""
+
+import contextlib
+from collections.abc import Sequence
+
+import psutil
+
+from mvbench.machine import available_memory
+from mvbench.numerics.views import MEMORY_BYTES
+
+_INTERPRETER_BYTES = 150e6
+
+
+def worker_bytes(n_samples: int, data_bytes: int) -> float:
+    """Return what a worker holds beside a fit's own arrays: Python, the views with scaled copies, and the cache."""
+    return _INTERPRETER_BYTES + 4 * data_bytes + min(MEMORY_BYTES, 200 * n_samples**2)
+
+
+def is_gpu(device: str) -> bool:
+    return device.startswith("cuda")
+
+
+def free_bytes(device: str) -> float | None:
+    """Return the memory that a fit could have on a device, or None if the driver does not say."""
+    if not is_gpu(device):
+        return available_memory()
+    with contextlib.suppress(Exception):
+        import torch
+
+        torch.cuda.empty_cache()
+        return torch.cuda.mem_get_info(device if ":" in device else None)[0]
+    return None
+
+
+def shortage(needed: float, free: float | None, n_samples: int, device: str = "cpu") -> str:
+    """Say that a fit needs more memory than there is; nothing if it does not."""
+    if free is None or needed <= free:
+        return ""
+    return (
+        f"it needs about {needed / 1e9:,.1f} GB for {n_samples:,} samples, and {free / 1e9:,.1f} GB are "
+        f"available{' on the GPU' * is_gpu(device)}"
+    )
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Tell Python's error for a lack of memory, or that of PyTorch or CuPy, which need not be imported."""
+    return isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
+
+
+def private_bytes(process: psutil.Process, descendants: Sequence[psutil.Process] = ()) -> int:
+    """Return the resident memory of a process, less mapped files, and what its descendants add to that."""
+    own = process.memory_info()
+    total = own.rss - getattr(own, "shared", 0)
+    for descendant in descendants:
+        with contextlib.suppress(psutil.Error):
+            total += descendant.memory_full_info().uss  # a forked one shares the rest with its parent
+    return int(total)

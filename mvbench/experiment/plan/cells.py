@@ -1,0 +1,199 @@
+"""One row on one dataset: the runs that it needs, first to choose its parameters and then to score them."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mvbench.errors import InputError
+from mvbench.experiment.config.schema import Config
+from mvbench.experiment.plan import grids
+from mvbench.experiment.plan.datasets import LoadedDataset
+from mvbench.experiment.plan.methods import Method, Resolver
+from mvbench.experiment.plan.rows import Row
+from mvbench.experiment.plan.runs import Run, Setting, fingerprint
+from mvbench.experiment.plan.tuned import Winners, used_by_search
+from mvbench.experiment.results import manifest
+from mvbench.experiment.results.outline import Cell, Perturbed, RunRef, Trial
+from mvbench.experiment.results.records import Record
+from mvbench.experiment.results.results import worst_status
+from mvbench.experiment.selection import RULES
+from mvbench.experiment.usage.state import relative
+
+Params = dict[str, Any]
+Steps = Generator[list[Run], list[Record], Any]
+"""Yields the runs that it needs next, and is sent their records."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the cells of an experiment share."""
+
+    config: Config
+    resolve: Resolver
+    winners: Winners
+    root: Path
+    """The results root. A plug-in is known by its place relative to it, so that the two can be moved together."""
+
+
+class CellPlan:
+    """Fills in a `Cell` as `steps` goes on."""
+
+    def __init__(self, dataset: LoadedDataset, row: Row, context: Context, parent: "CellPlan | None") -> None:
+        self.dataset, self.row, self.context, self.parent = dataset, row, context, parent
+        self.cell = Cell(dataset=dataset.info.name, label=row.info.label)
+        self.title = f"{row.info.label} on {dataset.info.title}"
+        self.given: Params | None = None
+        """Once they are known, the parameters that the config or a search set. ``params_from`` takes them over."""
+
+    @property
+    def is_decided(self) -> bool:
+        return self.given is not None or bool(self.cell.failure)
+
+    def steps(self) -> Steps:
+        """Ask for the search, if there is one, and then for the final runs."""
+        inherited: Params = {}
+        if parent := self.parent:
+            while not parent.is_decided:
+                yield []
+            if parent.given is None:
+                cause = f"it takes its parameters from {parent.cell.label}, whose search failed"
+                self.cell.failure, self.cell.outcome = cause, parent.cell.outcome
+                return
+            inherited = self._inherited(parent.given)
+            self._note_inheritance(parent.cell, inherited)
+        given = inherited | self.row.params
+        winner = yield from self._choose(given)
+        if winner is not None:
+            self.given, self.cell.chosen = given | winner, self.cell.chosen | winner
+            yield from self._score(self._setting(self.given))
+
+    def settings(self) -> Iterator[Setting]:
+        """Yield every setting that this cell can come to run, whichever point wins."""
+        yield from map(self._setting, self._candidates())
+        if (rule := RULES.get(self.row.info.select)) and rule.guide and self.row.grid:
+            yield self._guide(rule.guide)
+
+    def _candidates(self) -> Iterator[Params]:
+        for theirs in self.parent._candidates() if self.parent else [{}]:
+            given = self._inherited(theirs) | self.row.params
+            points = self._points(given)
+            tuned = self.context.winners.find(self._search_key(given, points), self.row.method.ref)
+            yield from (
+                given | point for point in ([self.row.method.check(tuned.params)] if tuned else points)
+            )
+
+    def _inherited(self, theirs: Params) -> Params:
+        method = self.row.method
+        return method.check({name: value for name, value in theirs.items() if method.signature.accepts(name)})
+
+    def _note_inheritance(self, theirs: Cell, inherited: Params) -> None:
+        cell = self.cell
+        cell.chosen = {k: inherited[k] for k in theirs.chosen if k in inherited and k not in self.row.params}
+        if cell.chosen:
+            cell.select, cell.n_points = theirs.select, theirs.n_points
+            cell.best_view = theirs.best_view and "view" in cell.chosen
+
+    def _grid_points(self, given: Params) -> list[Params]:
+        row = self.row
+        return grids.points(row.grid, row.method.signature.defaults | given, row.budget) if row.grid else [{}]
+
+    def _points(self, given: Params) -> list[Params]:
+        """Return the grid's points. A rule that uses the labels tries a single-view method on each view too."""
+        row, n_views, points = self.row, len(self.dataset.info.dims), self._grid_points(given)
+        rule = RULES.get(row.info.select)
+        has_free_view = row.method.signature.single_view and n_views > 1 and "view" not in given | row.grid
+        if rule and rule.uses_labels and has_free_view:
+            return [point | {"view": view} for view in range(n_views) for point in points]
+        return points
+
+    def _search_key(self, given: Params, points: list[Params]) -> str:
+        ref = self.row.method.ref
+        # A built-in method's winners outlast a new release, and hold on any device.
+        fixed = {k: v for k, v in (self.row.common_params | given).items() if k != "device"}
+        identity = ref.name if ref.builtin else [ref.module, ref.attribute]
+        data = self.dataset.info.checksum, self.dataset.n_clusters
+        return "s" + fingerprint(data, identity, fixed, points, self.row.info.select)
+
+    def _choose(self, given: Params) -> Steps:
+        """Return the winning point, or None if the search failed."""
+        cell, row, points = self.cell, self.row, self._points(given)
+        if points == [{}]:
+            return {}
+        rule, key = RULES[row.info.select], self._search_key(given, points)
+        cell.select, cell.best_view = row.info.select, rule.uses_labels and "view" in points[0]
+        cell.n_points = len(self._grid_points(given)) if row.grid else cell.n_points
+        if tuned := self.context.winners.find(key, row.method.ref):
+            cell.lock, cell.lock_used = key, tuned.used
+            return row.method.check(tuned.params)
+
+        whole = self.dataset.variant()
+        settings = [self._setting(given | point) for point in points] + (
+            [self._guide(rule.guide)] if rule.guide else []
+        )
+        runs = [Run(setting, whole, 0, self.title) for setting in settings]
+        records = yield runs
+        guide = records.pop() if rule.guide else Record(labels=whole.data.labels)
+        cell.search = [Trial(point=point, run=ref) for point, ref in zip(points, _references(runs, records))]
+        scored = [
+            (point, record.labels) for point, record in zip(points, records) if record.labels is not None
+        ]
+        if not scored:
+            cell.failure, cell.outcome = "no point of its search has a score", worst_status(records)
+            return None
+        if guide.labels is None:
+            cell.failure = (
+                f"{rule.guide}, which {cell.select} selection compares with, failed:\n{guide.error}"
+            )
+            return None
+        if len(scored) == len(points):
+            cell.lock, cell.lock_used = key, used_by_search(records)
+        merits = [rule.merit(guide.labels, labels) for _, labels in scored]
+        return scored[merits.index(max(merits))][0]
+
+    def _score(self, setting: Setting) -> Steps:
+        cell, config = self.cell, self.context.config
+        cell.params = setting.params
+
+        def repeats(kind: str = "", level: float = 0) -> list[Run]:
+            variants = (
+                self.dataset.variant(seed, config.resample, kind, level) for seed in range(config.runs)
+            )
+            return [Run(setting, variant, seed, self.title) for seed, variant in enumerate(variants)]
+
+        levels = config.perturb.levels() if config.perturb else []
+        runs = repeats() + [run for kind, level in levels for run in repeats(kind, level)]
+        runs[0].picture = "affinity" in config.figures
+        if config.timing:
+            runs.append(Run(setting, self.dataset.variant(), 0, self.title, timed_on=manifest.processor()))
+        references = _references(runs, (yield runs))
+        cell.timing = references.pop() if config.timing else None
+        cell.runs, *damaged = (
+            references[k : k + config.runs] for k in range(0, len(references), config.runs)
+        )
+        cell.perturbed = [
+            Perturbed(kind=kind, level=level, runs=some) for (kind, level), some in zip(levels, damaged)
+        ]
+
+    def _setting(self, given: Params) -> Setting:
+        return self._complete(self.row.method, self.row.common_params | given)
+
+    def _guide(self, name: str) -> Setting:
+        return self._complete(self.context.resolve(name), {})
+
+    def _complete(self, method: Method, given: Params) -> Setting:
+        try:
+            params = method.signature.complete({"n_clusters": self.dataset.n_clusters} | given)
+        except InputError as error:
+            raise InputError(f"methods: {error}") from None
+        ref = method.ref
+        place = "" if ref.builtin else relative(ref.folder, str(self.context.root.resolve()))
+        key = fingerprint(self.dataset.info.checksum, place, ref.module, ref.attribute, params)
+        return Setting(method, params, key)
+
+
+def _references(runs: list[Run], records: list[Record]) -> list[RunRef]:
+    return [
+        RunRef(key=record.id, truth=run.variant.data.checksum, seed=run.seed)
+        for run, record in zip(runs, records)
+    ]

@@ -1,0 +1,55 @@
+"""A run, and the keys under which it is sought in the store."""
+
+import functools
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from mvbench.experiment.plan.methods import Method
+from mvbench.experiment.plan.variants import DataVariant
+
+
+def fingerprint(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """One method with all its parameters on one dataset."""
+
+    method: Method
+    params: dict[str, Any]
+    key: str
+    """Shared by the runs under every seed and on every variant of the data. ``--fresh`` retires them together."""
+
+
+@dataclass(eq=False)
+class Run:
+    """One setting on one variant of its data, under one seed."""
+
+    setting: Setting
+    variant: DataVariant
+    seed: int
+    title: str
+    timed_on: str = ""
+    """For a cold, isolated fit: the hardware."""
+    picture: bool = False
+
+    @property
+    def method(self) -> Method:
+        return self.setting.method
+
+    @functools.cached_property
+    def solve(self) -> str:
+        """Equal for the runs that one solve serves."""
+        return f"{self._inputs}-{self.seed}" if self.method.info.seeded else self._inputs
+
+    @functools.cached_property
+    def key(self) -> str:
+        """What is asked for. Which stored run answers it, if any, depends on what each one used."""
+        return f"{self._inputs}-{self.seed}"
+
+    @functools.cached_property
+    def _inputs(self) -> str:
+        return fingerprint(self.setting.key, self.variant.key, self.timed_on)

@@ -1,0 +1,1 @@
+"""Users' methods, adapted to the method contract."""

@@ -1,0 +1,1 @@
+"""The report on one clustering of a user's data."""

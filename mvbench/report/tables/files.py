@@ -1,0 +1,53 @@
+"""An experiment's tables, for the terminal and for files."""
+
+import json
+
+from mvbench.experiment.results.results import Results
+from mvbench.report.render import escaping
+from mvbench.report.render.blocks import Files, Heading, Paragraph, Table
+from mvbench.report.render.formats import as_latex, as_markdown, as_text
+from mvbench.report.tables.comparison import Comparison, interval_tables
+from mvbench.report.tables.extras import perturbation_tables, timing_tables
+from mvbench.report.tables.scores import score_tables
+from mvbench.report.tables.search import search_tables
+
+
+def title_of(results: Results) -> str:
+    return results.outline.title or results.outline.name
+
+
+def main_tables(results: Results) -> list[Table]:
+    """Return the scores, and whichever of intervals, perturbations and timings the experiment has."""
+    kinds = (score_tables, interval_tables, perturbation_tables, timing_tables)
+    return [table for kind in kinds for table in kind(results)]
+
+
+def table_text(results: Results) -> str:
+    """Return the experiment's tables for a terminal, with mean ranks if it has several datasets."""
+    comparison = Comparison(results)
+    ranks = [comparison.rank_table()] if comparison and len(comparison.datasets) > 1 else []
+    return as_text([Heading(title_of(results)), *main_tables(results), *ranks])
+
+
+def grid_text(results: Results) -> str:
+    """Return the experiment's searches for a terminal."""
+    return as_text(search_tables(results) or [Paragraph("No grid point was run.")])
+
+
+def table_files(results: Results) -> Files:
+    """Return every file of an experiment but its page and figures."""
+    title, tables = title_of(results), main_tables(results)
+    files: Files = {
+        "summary.csv": escaping.csv(results.summary),
+        "runs.csv": escaping.csv(results.runs),
+        "table.md": as_markdown(title, tables),
+        "table.tex": as_latex(tables),
+        "manifest.json": json.dumps(results.outline.manifest, indent=2, ensure_ascii=False) + "\n",
+    }
+    frames = {"search.csv": results.search, "perturbed.csv": results.perturbed, "timing.csv": results.timing}
+    if comparison := Comparison(results):
+        blocks = [comparison.rank_table(), *comparison.tests()]
+        files["statistics.md"] = as_markdown(f"{title}: ranks and tests", blocks)
+        if len(comparison.datasets) > 1:
+            frames["pairs.csv"] = comparison.pairs
+    return files | {name: escaping.csv(frame) for name, frame in frames.items() if len(frame)}
