@@ -24,7 +24,7 @@ reproduce: $(READY)
 	$(BIN)/mvbench reproduce $(ARGS) $(OR_UNAVAILABLE)
 
 retune: $(READY)
-	$(BIN)/mvbench reproduce --retune --record configs $(ARGS) $(OR_UNAVAILABLE)
+	$(BIN)/mvbench reproduce --retune $(ARGS) $(OR_UNAVAILABLE)
 
 label-free: $(READY)
 	$(BIN)/mvbench reproduce label-free label-free-heldout label-free-large label-free-selection $(ARGS) $(OR_UNAVAILABLE)

@@ -2,7 +2,6 @@ import re
 import shlex
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from mvbench import papers
@@ -41,16 +40,7 @@ def test_reproduce_covers_the_papers_configs():
     }
 
 
-@pytest.mark.parametrize("shipped", sorted((ROOT / "configs/committed").glob("*.csv")), ids=lambda p: p.stem)
-def test_the_scores_in_the_package_are_those_in_results(shipped):
-    found = pd.read_csv(ROOT / "results" / shipped.stem / "summary.csv", encoding="utf-8").dropna(
-        subset="mean"
-    )
-    expected = pd.read_csv(shipped, encoding="utf-8")
-    assert list(found["method"]) == list(expected["method"])
-    assert list(found["mean"]) == pytest.approx(list(expected["mean"]), abs=1e-6)
-
-
+@pytest.mark.slow
 def test_the_tutorial_takes_a_method_to_a_latex_table(project):
     text = (ROOT / "docs/own-method.md").read_text(encoding="utf-8")
     for name, code in re.findall(r"Save this as `(.+?)`.*?```\w+\n(.*?)```", text, re.DOTALL):

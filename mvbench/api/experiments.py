@@ -19,6 +19,7 @@ from mvbench.api.purposes import ConfigSource
 from mvbench.errors import DatasetUnavailable
 from mvbench.experiment.config.load import bundled_name, find_config, load_config
 from mvbench.experiment.execute.runner import Runner, Work, changed
+from mvbench.experiment.execute.worker import Worker
 from mvbench.experiment.plan.cells import Context
 from mvbench.experiment.plan.datasets import DatasetLoader
 from mvbench.experiment.plan.plan import Plan, located
@@ -51,12 +52,19 @@ class Session:
     fresh: bool = False
     in_process: bool = False
     console: Console = LIBRARY
+    first_worker: Worker | None = None
+    """One that is already starting."""
 
     def __post_init__(self) -> None:
         self.root, notify = Path(self.out).expanduser(), self.console.notify
         self.datasets = DatasetLoader(None if self.data_dir is None else Path(self.data_dir), notify)
         self.runner = Runner(
-            self.root, notify, jobs=self.jobs, scheduler=self.scheduler, in_process=self.in_process
+            self.root,
+            notify,
+            jobs=self.jobs,
+            scheduler=self.scheduler,
+            in_process=self.in_process,
+            first_worker=self.first_worker,
         )
         self._to_retire: list[Plan] = []
 

@@ -36,8 +36,9 @@ def run_all(
     outcomes, distances = {}, []
     for number, (name, experiment) in enumerate(experiments.items(), 1):
         notify(f"\n[{number}/{len(experiments)}] {name}")
+        expected = committed.means(name)  # first, as the run may write over them
         outcomes[name] = outcome = session.run(experiment)
-        if len(gaps := committed.differences(name, outcome.results)):
+        if len(gaps := committed.differences(expected, outcome.results)):
             distances.append(gaps.max())
             where = f" ({', '.join(gaps.idxmax())})" if gaps.max() else ""
             show(f"{name}: at most {gaps.max():.4f} from the {len(gaps)} committed means{where}\n")

@@ -1,6 +1,9 @@
 """``run``, ``grid``, ``reproduce`` and ``report``."""
 
+import contextlib
 import dataclasses
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,13 +38,24 @@ Lambda = Annotated[
 ]
 
 
-def _session(arguments: dict[str, Any]) -> "Session":
-    """Return the session that a command's arguments describe."""
-    from mvbench.api.console import Console
-    from mvbench.api.experiments import Session
+@contextlib.contextmanager
+def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
+    """Open the session that a command's arguments describe."""
+    from mvbench.experiment.execute.worker import Worker
 
-    names = {field.name for field in dataclasses.fields(Session)}
-    return Session(console=Console(), **{name: arguments[name] for name in names & arguments.keys()})
+    with contextlib.closing(Worker()) as worker:
+        if "sklearn" not in sys.modules:  # it then loads its libraries while this process does
+            worker.start()
+        from mvbench.api.console import Console
+        from mvbench.api.experiments import Session
+
+        given = {
+            field.name: arguments[field.name]
+            for field in dataclasses.fields(Session)
+            if field.name in arguments
+        }
+        with Session(console=Console(), first_worker=worker, **given) as session:
+            yield session
 
 
 def _carry_out(session: "Session", experiment: "Experiment", *, dry_run: bool, as_grid: bool = False) -> int:
@@ -139,7 +153,7 @@ def reproduce(
     ] = None,
     record: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write the winners and scores into this configs folder."),
+        typer.Option(metavar="DIR", help="Also write the winners and scores into this folder of configs."),
     ] = None,
     retune: Retune = False,
     fresh: Fresh = False,

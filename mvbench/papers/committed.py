@@ -1,53 +1,48 @@
-"""The scores that ship with mvbench, against which a reproduction is compared."""
+"""The committed scores, against which a reproduction is compared."""
 
+import io
 from pathlib import Path
 
 import pandas as pd
 
 from mvbench import report
+from mvbench.experiment.config import shipped
 from mvbench.experiment.plan import tuned
 from mvbench.experiment.results.results import Results
 from mvbench.files import write_atomically
-from mvbench.machine import bundled
 
 _CELL = ["dataset", "method", "metric"]
 
 
-def _means(name: str) -> pd.DataFrame:
-    path = bundled("configs") / "committed" / f"{name}.csv"
-    return (
-        pd.read_csv(path, dtype=dict.fromkeys(_CELL, str))
-        if path.is_file()
-        else pd.DataFrame(columns=[*_CELL, "mean"])
-    )
+def means(name: str) -> pd.DataFrame:
+    """Return dataset, method, metric and mean for each committed score of a bundled config."""
+    text = shipped.read(shipped.path(name, "summary.csv")) or b"dataset,method,metric,mean"
+    return pd.read_csv(io.BytesIO(text), usecols=[*_CELL, "mean"], dtype=dict.fromkeys(_CELL, str)).dropna()
 
 
 def table(name: str, datasets: list[str]) -> str | None:
-    """Return a bundled config's table as it was committed, if it has scores for any of these datasets."""
-    if not _means(name)["dataset"].isin(datasets).any():
+    """Return a bundled config's committed table, if it has scores for any of these datasets."""
+    if not datasets or not means(name)["dataset"].isin(datasets).any():
         return None
-    return (bundled("configs") / "committed" / f"{name}.txt").read_text(encoding="utf-8").rstrip()
+    return shipped.read(shipped.path(name, "table.md")).decode().rstrip()
 
 
-def differences(name: str, results: Results) -> pd.Series:
-    """Return how far each mean is from the committed one; infinite where it should be there and is not."""
-    expected = _means(name)
+def differences(expected: pd.DataFrame, results: Results) -> pd.Series:
+    """Return how far each mean is from the expected one; infinite where it should be there and is not."""
     if expected.empty:
         return pd.Series(dtype=float)
     available = [info.name for info in results.outline.datasets if not info.unavailable]
-    expected = expected[expected["dataset"].isin(available)].set_index(_CELL)["mean"]
-    found = results.summary.set_index(_CELL)["mean"].reindex(expected.index)
-    return (found - expected).abs().round(5).fillna(float("inf"))  # the committed means have six decimals
+    wanted = expected[expected["dataset"].isin(available)].set_index(_CELL)["mean"]
+    found = results.summary.set_index(_CELL)["mean"].reindex(wanted.index)
+    return (found - wanted).abs().round(8).fillna(float("inf"))  # a summary has ten digits
 
 
-def record(name: str, results: Results, configs: Path) -> None:
-    """Make these the committed scores, and their winners the tuned ones where the config has its own file."""
-    scored = results.summary.dropna(subset="mean")
-    if len(scored):
+def record(name: str, results: Results, folder: Path) -> None:
+    """Write an experiment's scores, and any winners of its own, where a copy of its config in ``folder`` finds them."""
+    if len(scored := results.summary.dropna(subset="mean")):
         text = scored[[*_CELL, "mean"]].to_csv(index=False, float_format="%.6f", lineterminator="\n")
-        write_atomically(configs / "committed" / f"{name}.csv", text)
-        write_atomically(configs / "committed" / f"{name}.txt", report.table_text(results) + "\n")
-    if f"{name}.yaml" in results.outline.manifest["config"]["tuned"] and (
-        winners := tuned.text(results.outline)
-    ):
-        write_atomically(configs / "tuned" / f"{name}.yaml", winners)
+        write_atomically(folder / "committed" / f"{name}.csv", text)
+        write_atomically(folder / "committed" / f"{name}.txt", report.table_text(results) + "\n")
+    has_own = {f"{name}.yaml", f"{name}/tuned.yaml"} & set(results.outline.manifest["config"]["tuned"])
+    if has_own and (winners := tuned.text(results.outline)):
+        write_atomically(folder / "tuned" / f"{name}.yaml", winners)

@@ -53,8 +53,9 @@ def info_of(target: Any, label: str) -> Info:
 def build(target: Any, params: Mapping[str, Any], label: str) -> Clusterer:
     """Return a method with these parameters, ready to fit."""
     if is_clusterer(target) and not _has_own_fit(target):
-        model = target(**{name: value for name, value in params.items() if name in parameters(target)})
-        for name in params.keys() - parameters(target).keys():  # those that an __init__ of its own leaves out
+        named = parameters(target)
+        model = target(**{name: value for name, value in params.items() if name in named})
+        for name in params.keys() - named.keys():  # those that an __init__ of its own leaves out
             setattr(model, name, params[name])
         return model
     options = {"scaling": getattr(target, "scaling", "unit")} | dict(params)

@@ -44,6 +44,7 @@ def test_grid_flags(project, flags, tasks):
     assert f"0 tasks stored, {tasks} to do" in project.call("grid", *flags, "--dry-run").out
 
 
+@pytest.mark.slow
 def test_grid_prints_and_draws_the_matrix(project):
     ran = project.call(
         "grid", "--dataset", "toy.npz", "--lambda-e", "0.01,0.1", "--lambda-d", "0.5,1", "--jobs", "1"
@@ -54,6 +55,7 @@ def test_grid_prints_and_draws_the_matrix(project):
     assert project.call("report", "grid-mr-awmsc-toy").status == 0
 
 
+@pytest.mark.slow
 def test_a_console_that_is_not_utf8(project):
     process = project.start("configs", "kmpcm-table1", env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert "KMPCM" in process.communicate()[0]
@@ -67,7 +69,7 @@ def offline(monkeypatch):
 
 
 def test_an_unavailable_dataset_costs_only_its_own_cells(project, offline):
-    ran = project.run(project.config("gmc", datasets=["toy.npz", "msrc-v1"]), status=3)
+    ran = project.run_here(project.config("gmc", datasets=["toy.npz", "msrc-v1"]), status=3)
     assert "https://" in ran.err
     assert "not run" in ran.out
     assert project.frame().groupby("dataset")["runs"].max().to_dict() == {"msrc-v1": 0, "toy": 2}
@@ -84,15 +86,16 @@ def test_scores_are_not_replaced_by_a_table_that_could_not_run(project, offline)
     assert "±" in ran.out.partition("not recomputed")[2]
 
 
+@pytest.mark.slow
 def test_reproduce_compares_with_the_committed_scores(project, monkeypatch):
     words = ["reproduce", "kmpcm-table2", "--jobs", "1", "--tolerance", "0.01"]
     ran = project.call(*words, "--record", "mine")
     assert ran.status == 0, ran.err
-    assert "from the 14 committed means" in ran.out
     assert (project.folder / "results/index.html").exists()
     assert json.loads(project.output("manifest.json", "kmpcm-table2"))["config"]["runs"] == 20
 
-    means = committed._means("kmpcm-table2")
+    means = committed.means("kmpcm-table2")
+    assert f"from the {len(means)} committed means" in ran.out
     assert len(project.frame("kmpcm-table2.csv", out="mine", name="committed")) == len(means)
-    monkeypatch.setattr(committed, "_means", lambda name: means.assign(mean=means["mean"] + 0.05))
+    monkeypatch.setattr(committed, "means", lambda name: means.assign(mean=means["mean"] + 0.05))
     assert project.call(*words).status == 1

@@ -65,7 +65,7 @@ def test_the_caption_states_the_protocol_and_explains_just_the_marks_in_use():
         "NMI divides by the larger entropy.",
         "A: Stops early.",
     ]
-    assert [note[1] for note in table.notes[6:]] == list("rdvnf")
+    assert [note[1] for note in table.notes[6:]] == list("rdvtnf")
 
 
 def test_the_datasets_layout_marks_cells_and_names_what_did_not_run():

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from mvbench import methods
 from mvbench.errors import InputError, fold, look_up, refusal
-from mvbench.experiment.config import yamlfile
+from mvbench.experiment.config import shipped, yamlfile
 from mvbench.experiment.config.schema import Config, RowSpec
 from mvbench.files import default_folder_name
 from mvbench.machine import bundled
@@ -25,8 +25,8 @@ def bundled_configs() -> dict[str, Path]:
 
 def bundled_name(path: Path) -> str:
     """Return the name of the bundled config that a file is, or is an exact copy of; "" for any other."""
-    shipped = bundled_configs().get(path.stem)
-    return path.stem if shipped and shipped.read_bytes() == path.read_bytes() else ""
+    original = bundled_configs().get(path.stem)
+    return path.stem if original and original.read_bytes() == path.read_bytes() else ""
 
 
 def find_config(name: str | Path, folder: Path = Path()) -> Path:
@@ -85,9 +85,11 @@ class _Loader:
 
 
 def _tuned_file(name: str, folder: Path) -> str:
-    """Fall back on the bundled winners, so that a copy of a bundled config runs from any folder."""
-    own, shipped = folder / name, bundled("configs") / name
-    return str(shipped if shipped.is_file() and not own.exists() else own)
+    """``tuned/NAME.yaml`` stands for a bundled config's winners, unless there is such a file beside the config."""
+    own = folder / Path(name).expanduser()
+    if not own.exists() and Path(name).parent == Path("tuned") and own.stem in bundled_configs():
+        return str(shipped.path(own.stem, "tuned.yaml"))
+    return str(own)
 
 
 def _validate(keys: dict[str, Any], where: str) -> Config:

@@ -49,7 +49,7 @@ class Setup:
 def serve(requests: Connection, log: Connection, setup: Setup) -> None:
     """Answer requests until there is None. Events go to ``log``."""
     _detach(requests, setup.inherited)
-    views, watcher = setup.views, None
+    views, watcher, logged = setup.views, None, set[str]()
     if setup.plugin:
         imports.stop()
         loading.enter(setup.plugin)
@@ -62,8 +62,12 @@ def serve(requests: Connection, log: Connection, setup: Setup) -> None:
             watcher.after_import["torch"] = lambda torch: torch.manual_seed(value)
 
     def log_imports(request: Request) -> None:
-        if not watcher:
-            log.send(events.imported(imports.reached([request.function.__module__, request.method.module])))
+        """Tell the supervisor what a built-in method has imported, unless that is what it was last told."""
+        nonlocal logged
+        roots = request.function.__module__, request.method.module
+        if not watcher and (modules := imports.reached(roots)) != logged:
+            logged = modules
+            log.send(events.imported(modules))
 
     while message := requests.recv():
         request, payload = message

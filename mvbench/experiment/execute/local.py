@@ -47,9 +47,11 @@ class _Lane:
 class LocalExecutor:
     """Up to ``size`` workers for the CPU and one for each GPU, as far as memory allows."""
 
-    def __init__(self, size: int, bundler: Bundler) -> None:
+    def __init__(self, size: int, bundler: Bundler, first: Worker | None = None) -> None:
         self._size, self._bundler, self._memory = size, bundler, available_memory()
         self._lanes: dict[str, list[_Lane]] = {}
+        if first:
+            self._lanes_for("cpu")[0].worker = first
 
     def _lanes_for(self, device: str) -> list[_Lane]:
         if device not in self._lanes:

@@ -1,13 +1,17 @@
 """What passes between a command and its workers."""
 
+from __future__ import annotations
+
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mvbench.experiment.results.records import Status, Usage
-from mvbench.numerics.views import Views
 from mvbench.plugins.reference import MethodRef
+
+if TYPE_CHECKING:  # a command starts its first worker before it imports any numerics
+    from mvbench.experiment.results.records import Status, Usage
+    from mvbench.numerics.views import Views
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from mvbench.experiment.execute.jobs import Executor, Job
 from mvbench.experiment.execute.local import LocalExecutor
 from mvbench.experiment.execute.reuse import Reuse, edited_meanwhile, is_reusable, lacks_picture
 from mvbench.experiment.execute.tasks import Task
+from mvbench.experiment.execute.worker import Worker
 from mvbench.experiment.plan.methods import Resolver, those_that_fit
 from mvbench.experiment.plan.plan import Plan, located
 from mvbench.experiment.plan.runs import Run, fingerprint
@@ -31,7 +32,7 @@ from mvbench.machine import available_memory
 from mvbench.numerics.device import check_device
 
 _MAX_WORKERS = 1024
-_COMMIT_SECONDS = 0.02
+_COMMIT_SECONDS = 0.1
 """Runs that end closer together than this share one commit."""
 
 
@@ -63,6 +64,7 @@ class Runner:
         jobs: int | None = None,
         scheduler: str | None = None,
         in_process: bool = False,
+        first_worker: Worker | None = None,
     ) -> None:
         if jobs is not None and jobs < 1:
             raise InputError(f"--jobs must be at least 1, not {jobs}")
@@ -72,7 +74,9 @@ class Runner:
         self.current = Current((lambda keys: self._ask(queries.states, keys)) if scheduler else None)
         self._bundler, self._reuse = Bundler(self.current), Reuse(self.current, self._free_bytes)
         size = min(jobs or cpu_count(), _MAX_WORKERS)
-        self._local: Executor = InProcessExecutor() if in_process else LocalExecutor(size, self._bundler)
+        self._local: Executor = (
+            InProcessExecutor() if in_process else LocalExecutor(size, self._bundler, first_worker)
+        )
         self._remote: Executor | None = None
         self._memory = available_memory()
         self.resolve = Resolver(self._local.ask)

@@ -26,6 +26,7 @@ from mvbench.experiment.execute.child import Setup, serve
 from mvbench.experiment.execute.memory import private_bytes
 from mvbench.experiment.execute.messages import Answer, Bundle, Request
 from mvbench.experiment.execute.mirror import Mirror
+from mvbench.experiment.results.records import Usage
 from mvbench.experiment.usage import events
 from mvbench.experiment.usage.watcher import Event, is_within
 from mvbench.machine import available_memory, oom_kills
@@ -46,6 +47,9 @@ class _Child:
     def __init__(self, sharing: Hashable, setup: Setup) -> None:
         context = multiprocessing.get_context("fork" if family.CAN_FORK else "spawn")
         self.sharing, self.events = sharing, list[Event]()
+        self.used: Usage = {}
+        """What the last built-in method used."""
+        self.oom_kills = oom_kills()
         self.requests, their_requests = context.Pipe()
         self.log, their_log = context.Pipe(duplex=False)
         gc.freeze()  # a collection in the child would otherwise copy every page that it shares
@@ -113,9 +117,7 @@ class Supervisor:
         if is_alone or answer.status != "ok":
             self._end_child(gently=answer.status != "timed out")
         child.read_log()
-        self._add_usage(answer, request, child.events)
-        if request.method.builtin:
-            child.events.clear()
+        self._add_usage(answer, request, child)
         return answer
 
     def _setup(self, request: Request) -> Setup:
@@ -139,18 +141,20 @@ class Supervisor:
         Adapter.check_params({})  # builds its validators once, for every child
         return events.imported(sys.modules)
 
-    def _add_usage(self, answer: Answer, request: Request, seen: list[Event]) -> None:
+    def _add_usage(self, answer: Answer, request: Request, child: _Child) -> None:
         if request.method.builtin:
-            answer.used = self._recorder.usage(seen, request.method)
+            if child.events:
+                child.used, child.events = self._recorder.usage(child.events[-1:], request.method), []
+            answer.used = child.used
             return
-        root = self._mirror.root
+        root, seen = self._mirror.root, child.events
         answer.used = self._recorder.usage([self._loaded, *seen], request.method, root)
         answer.mirrored = bool(root)
         if root and any(is_within(path, [root]) for path in events.outputs(seen)):
             self._mirror.remove()  # the next fit must find the user's files, not this one's
 
     def _wait_for(self, child: _Child, request: Request, payload: bytes | None) -> Answer:
-        deadline, peak, kills = float("inf"), None, oom_kills()
+        deadline, peak = float("inf"), None
         with contextlib.suppress(EOFError, OSError):
             child.requests.send((request, payload))
             while time.monotonic() < deadline:
@@ -172,7 +176,7 @@ class Supervisor:
                 error = f"timed out after {request.timeout:g} s"
                 return Answer(status="timed out", error=error, limit=request.timeout)
         child.process.join(_EXIT_SECONDS)
-        return _death(child.process.exitcode, oom_kills() > kills)
+        return _death(child.process.exitcode, oom_kills() > child.oom_kills)
 
     def _command_lives(self) -> bool:
         with contextlib.suppress(psutil.Error):

@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from mvbench.errors import InputError
-from mvbench.experiment.config import yamlfile
+from mvbench.experiment.config import shipped, yamlfile
 from mvbench.experiment.results.outline import Outline
 from mvbench.experiment.results.records import Record, Usage
 from mvbench.experiment.usage.state import CONTENT, Current, of_kind
@@ -32,10 +32,14 @@ class Winner(BaseModel):
 
 
 def read(path: Path) -> list[Winner]:
-    if not path.is_file():
+    """Return the winners in a file. In a checkout, a shipped file's committed winners follow its present ones."""
+    if not path.is_file() and not shipped.is_shipped(path):
         raise InputError(f"tuned: there is no file {path}; correct the path, or search with --retune")
+    documents = [yamlfile.read(path)] if path.is_file() else []
+    if shipped.is_shipped(path):
+        documents.append(yamlfile.parse(shipped.read(path), str(path)))
     try:
-        return [Winner.model_validate(entry) for entry in yamlfile.read(path) or []]
+        return [Winner.model_validate(entry) for document in documents for entry in document or []]
     except (ValidationError, TypeError):
         raise InputError(f"tuned: {path} is not a tuned.yaml that a search wrote") from None
 
@@ -66,9 +70,9 @@ def text(outline: Outline, earlier: Sequence[Winner] = ()) -> str:
         for cell in outline.cells
         if cell.lock
     ]
-    winners += [
-        old for old in earlier if all((old.dataset, old.method) != (w.dataset, w.method) for w in winners)
-    ]
+    for old in earlier:
+        if all((old.dataset, old.method) != (winner.dataset, winner.method) for winner in winners):
+            winners.append(old)
     entries = [winner.model_dump(exclude_defaults=True) for winner in winners]
     dumped = yaml.safe_dump(entries, sort_keys=False, default_flow_style=None, allow_unicode=True)
     return _HEADER + dumped if entries else ""

@@ -28,7 +28,10 @@ def resolved(config: Config) -> dict[str, Any]:
     keys = config.model_dump(mode="json", exclude={"extends", "rows"})
     for key in ("datasets", "methods"):
         keys[key] = [entry.model_dump(mode="json", exclude_unset=True) for entry in getattr(config, key)]
-    return keys | {"tuned": [Path(file).name for file in config.tuned]}
+    files = [Path(file) for file in config.tuned]
+    return keys | {
+        "tuned": [f"{f.parent.name}/{f.name}" if f.name == "tuned.yaml" else f.name for f in files]
+    }
 
 
 def describe(config: Config, datasets: list[DatasetInfo], usages: Iterable[Usage]) -> dict[str, Any]:

@@ -160,7 +160,9 @@ class Store:
 
     def save(self, entries: Sequence[Entry]) -> None:
         """Store runs."""
-        texts = [json.dumps(entry.record.used, sort_keys=True) for entry in entries]
+        usages = {id(entry.record.used): entry.record.used for entry in entries}
+        dumped = {key: json.dumps(used, sort_keys=True) for key, used in usages.items()}
+        texts = [dumped[id(entry.record.used)] for entry in entries]
         keys = {text: hashlib.sha256(text.encode()).hexdigest()[:32] for text in set(texts)}
         rows = [
             (*_row(entry.record), keys[text], entry.request, entry.setting)
