@@ -6,10 +6,13 @@ READY := $(VENV)/.installed
 # Status 3 means that a dataset was unavailable and everything else is done.
 OR_UNAVAILABLE := || test $$? -eq 3
 
-.PHONY: quickstart test lint reproduce retune label-free verify bench docs
+.PHONY: quickstart quick test lint reproduce retune label-free verify bench docs
 
 quickstart: $(READY)
 	$(BIN)/mvbench run quickstart $(ARGS)
+
+quick: $(READY)
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest -n auto $(ARGS)
