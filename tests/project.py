@@ -37,6 +37,7 @@ def faulty(views, n_clusters, fault):
         if fault == "raise": raise ZeroDivisionError("my own mistake")
         if fault == "exit": raise SystemExit(1)
         if fault == "short": return [0, 1]
+        if fault == "pair": return np.zeros(n), 0.5
         if fault == "nan": return np.full(n, np.nan)
         if fault == "none": return None
         if fault == "segfault": os.kill(os.getpid(), signal.SIGSEGV)

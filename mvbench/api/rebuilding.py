@@ -31,23 +31,14 @@ def rebuild(name: str, root: Path, overrides: Mapping[str, Any], console: Consol
             )
         if name in stored and not Path(name).is_file() and name not in bundled_configs():
             config = load_config({"name": name}, {key: overrides[key] for key in overrides.keys() - {"rows"}})
-            purpose = Purpose("experiment", config.name, (stored[name],), is_named=True)
-            source, shown, rows = (
-                name,
-                _SHOWN & set(overrides),
-                Config.model_validate({"rows": overrides.get("rows")}).rows,
-            )
+            purpose = Purpose("experiment", config.name, (stored.get(config.name, ""),), is_named=True)
+            shown, rows = _SHOWN & set(overrides), Config.model_validate({"rows": overrides.get("rows")}).rows
         else:
             config = load_config(name, overrides)
-            purpose = purposes.of_experiment(name, overrides, config, root)
-            plain = purposes.of_experiment(name, {}, load_config(name), root)
-            source, shown, rows = (
-                _stored_name(stored, purpose) or _stored_name(stored, plain),
-                _SHOWN,
-                config.rows,
-            )
-            if purpose.is_named and purpose.name not in stored:
-                source = ""
+            purpose, shown, rows = purposes.of_experiment(name, overrides, config, root), _SHOWN, config.rows
+        source = _stored_name(stored, purpose)
+        if not source and purpose.is_variation:  # some rows of the bundled experiment
+            source = _stored_name(stored, purposes.of_experiment(name, {}, load_config(name), root))
         if not source:
             raise InputError(f"'{config.name}' has not been run under {root}; use `mvbench run {name}` first")
         results = store.results(source)

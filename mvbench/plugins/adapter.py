@@ -78,6 +78,8 @@ def as_array(value: Any) -> Array:
 
 def checked_labels(labels: Any, n_samples: int) -> Array:
     """Return what a method gave as clusters numbered from 0, or raise if it cannot be a labelling."""
+    if isinstance(labels, tuple) and len(labels) != n_samples and len(labels) > 1:
+        raise InputError(f"the method must return its labels alone, not a tuple of {len(labels)} values")
     found = np.squeeze(as_array(labels))
     if found.shape != (n_samples,):
         what = f"an array of shape {found.shape}" if found.ndim else f"{labels!r:.80}"

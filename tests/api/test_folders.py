@@ -107,6 +107,7 @@ def test_report_applies_a_setting_or_refuses_it(project):
     project.run_here(project.config("sc", "fcm", scaling="unit"))
     assert "SC" not in project.call("report", "exp.yaml", "--set", "rows=fcm").out
     assert "SC" in project.call("report", "exp", "--set", "scaling=unit").out
+    assert "'other' has not been run" in project.call("report", "exp", "--name", "other").err
     for setting in ("scaling=zscore", "runs=1", "datasets=iris"):
         ran = project.call("report", "exp.yaml", "--set", setting)
         assert (ran.status, "use `mvbench run`" in ran.err) == (2, True)

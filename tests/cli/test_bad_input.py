@@ -27,6 +27,7 @@ def refused(project, *words):
         (GOOD + "metrics: [deviation]", "needs true centres"),
         (GOOD + "name: ../up", "cannot be a folder's"),
         (GOOD + "name: nul.txt", "on Windows"),
+        (GOOD + 'title: "caf\\udce9"', "not Unicode"),
         (GOOD + "name: Com1", "on Windows"),
         (GOOD + "name: 'draft.'", "on Windows"),
         (TOY + "methods: [{name: 'mine.py:halves', watch: 'lib/*.m'}]", "no file matches"),

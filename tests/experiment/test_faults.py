@@ -21,6 +21,7 @@ FAULTS = {
     "raise": "ZeroDivisionError: my own mistake",
     "exit": "SystemExit",
     "short": "one label for each of 60 samples",
+    "pair": "its labels alone",
     "nan": "NaN",
     "none": "not None",
     "odd name": "caf\\udce9.csv",

@@ -1,5 +1,6 @@
 """Finding a config, checking it, and merging what it inherits."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -94,7 +95,13 @@ def _tuned_file(name: str, folder: Path) -> str:
 
 def _validate(keys: dict[str, Any], where: str) -> Config:
     try:
-        return Config.model_validate(keys)
+        config = Config.model_validate(keys)
+        json.dumps(config.model_dump(), ensure_ascii=False).encode()
+        return config
+    except UnicodeEncodeError:
+        raise InputError(
+            f"{where}: it holds text that is not Unicode; if that is a file's name, rename it"
+        ) from None
     except ValidationError as error:
         first = error.errors()[0]
     # Pydantic also names the branch of a union that it tried, which is no part of the file.

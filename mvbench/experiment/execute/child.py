@@ -85,7 +85,8 @@ def serve(requests: Connection, log: Connection, setup: Setup) -> None:
             fit = Fit(Views.of(list(views), views.present) if request.timed else views, seed, start)
         answer = _answer(request, fit)
         log_imports(request)
-        sys.stderr.flush()
+        with contextlib.suppress(ValueError):  # the method may have closed it
+            sys.stderr.flush()
         requests.send(answer)
     _finish()
 

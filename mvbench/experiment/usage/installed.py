@@ -43,13 +43,15 @@ def version_and_digest(name: str) -> str:
     """Return a distribution's version with a hash, which also shows an edit or a rebuild under that version."""
     if not (number := version(name)):
         return ""
-    distribution, parts = metadata.distribution(name), []
-    for file, listed_hash, *_ in sorted(filter(None, csv.reader(_record(distribution)))):
-        if file.endswith(".py") and not file.startswith(".."):
+    distribution = metadata.distribution(name)
+    rows = sorted(row for row in csv.reader(_record(distribution)) if row and not row[0].startswith(".."))
+    # Python files are read, as people edit them in place. For the others, the installer's hashes serve.
+    parts = [row[1] for row in rows if not row[0].endswith((".py", ".pyc")) and ".dist-info/" not in row[0]]
+    for top in sorted({row[0].partition("/")[0] for row in rows}):
+        place = Path(str(distribution.locate_file(top)))
+        for file in sorted(place.rglob("*.py")) if place.is_dir() else [place] * top.endswith(".py"):
             with contextlib.suppress(OSError):
-                parts.append(text_digest(Path(str(distribution.locate_file(file))).read_bytes()))
-        elif not (file.startswith("..") or file.endswith(".pyc") or ".dist-info/" in file):
-            parts.append(listed_hash)
+                parts.append(text_digest(file.read_bytes()))
     return f"{number} ({digest(' '.join(parts).encode())[:8]})"
 
 
