@@ -2,12 +2,18 @@
 
 # ruff: noqa: E501  (its long lines are the lines of the pages)
 
+import ast
+import functools
 import inspect
+import itertools
+import re
 from pathlib import Path
 
 import typer.main
 
-from mvbench import methods
+import mvbench
+from mvbench import data, errors, methods
+from mvbench.api.clustering import Clustering
 from mvbench.cli import app
 from mvbench.data import catalog
 from mvbench.experiment.config import schema, yamlfile
@@ -117,7 +123,80 @@ def datasets_page():
     ]
 
 
+def docstring(item):
+    """Return a NumPy-style docstring as Markdown."""
+    text, *sections = re.split(r"^(\w[\w ]*)\n-{3,}\n", inspect.getdoc(item).replace("``", "`"), flags=re.M)
+    parts = [text.strip()]
+    for heading, body in zip(sections[::2], sections[1::2]):
+        if heading == "Examples":
+            parts.append(f"```pycon\n{body.strip()}\n```")
+        elif heading in ("References", "Notes"):
+            parts.append(" ".join(body.split()))
+        else:
+            entries = [entry.partition("\n") for entry in re.split(r"\n(?=\S)", body.strip())]
+            rows = [[f"`{name.strip()}`", " ".join(meaning.split())] for name, _, meaning in entries]
+            parts.append(table([heading, ""], rows))
+    return parts
+
+
+def call(name, function):
+    """Return a function's name with its parameters, without their annotations."""
+    parameters = []
+    for p in inspect.signature(function).parameters.values():
+        default = "..." if callable(p.default) and p.default is not p.empty else p.default
+        parameters += [p.replace(annotation=p.empty, default=default)] * (p.name not in ("self", "cls"))
+    return f"`{name}{inspect.Signature(parameters)}`".replace("'...'", "...")
+
+
+def public_names():
+    """Return the documented functions and classes, by the module that offers them."""
+    return {
+        "mvbench": [
+            getattr(mvbench, name) for name in ("run", "reproduce", "cluster", "load_dataset", "score")
+        ]
+        + [Clustering],
+        "mvbench.data": [data.Dataset, data.read_labels, data.catalog, data.fetch, data.locate],
+        "mvbench.methods": [methods.get, methods.names]
+        + [getattr(methods, name) for name in ("Clusterer", "Info", "Solution", "Trace", "Views")],
+        "mvbench.errors": [errors.InputError, errors.DatasetUnavailable],
+    }
+
+
+def fields(cls):
+    """Return the fields of a dataclass that have a string under them."""
+    body = ast.parse(inspect.getsource(cls)).body[0].body
+    return [
+        [f"`{field.target.id}`", " ".join(after.value.value.replace("``", "`").split())]
+        for field, after in itertools.pairwise(body)
+        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
+    ]
+
+
+def python_page():
+    parts = [
+        "# Python",
+        "Each [method](methods.md) is also a scikit-learn estimator in `mvbench.methods`, with its parameters, attributes\n"
+        "and reference in `help(MRAWMSC)` or `mvbench methods mr-awmsc`.",
+    ]
+    for module, items in public_names().items():
+        parts.append(f"## {module}")
+        for item in items:
+            parts.append(f"### {item.__name__}")
+            if not inspect.isclass(item):
+                parts += [call(item.__name__, item), *docstring(item)]
+                continue
+            parts += docstring(item) + ([table(["Fields", ""], rows)] if (rows := fields(item)) else [])
+            for name in [name for name in vars(item) if name == "_solve" or not name.startswith("_")]:
+                member = getattr(item, name)
+                if inspect.isroutine(member):
+                    parts += [f"#### {call(name, member)}", *docstring(member)]
+                elif isinstance(member, property | functools.cached_property):
+                    parts += [f"#### `{name}`", *docstring(member)]
+    return parts
+
+
 PAGES = {
+    "python.md": python_page,
     "commands.md": commands_page,
     "config.md": config_page,
     "methods.md": methods_page,

@@ -45,6 +45,7 @@ def page(result):
     return (result.folder / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_files_become_labels_and_a_report(frames, run):
     (left, right), classes = frames
     left = left.rename(columns={"f2": "<b>$x$"}).assign(kind=classes)
@@ -89,6 +90,7 @@ def test_another_method_takes_the_estimated_number_and_gives_memberships(frames,
     assert lines[-1].endswith("scaling: zscore")
 
 
+@pytest.mark.slow
 def test_a_users_own_function(frames, run, undrawn, tmp_path):
     source = "def split(views, column=0):\n    return views[0][:, column] > 0.5\n"
     (tmp_path / "mine.py").write_text(source, encoding="utf-8")
@@ -143,6 +145,7 @@ def test_an_effect_is_the_difference_from_the_rest_in_deviations(store):
     np.testing.assert_allclose(found, np.pad(expected, ((0, 0), (0, 1))), atol=1e-12)
 
 
+@pytest.mark.slow
 def test_the_tutorial_does_what_it_says(project, undrawn):
     printed = ""
     for language, code in re.findall(r"```(\w+)\n(.*?)```", TUTORIAL.read_text(encoding="utf-8"), re.DOTALL):

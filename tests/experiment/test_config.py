@@ -1,7 +1,10 @@
+import shutil
+import subprocess
+
 import pytest
 
 from mvbench.errors import InputError
-from mvbench.experiment.config import yamlfile
+from mvbench.experiment.config import shipped, yamlfile
 from mvbench.experiment.config.load import bundled_configs, load_config
 from mvbench.experiment.plan import grids
 from mvbench.experiment.plan.methods import Resolver
@@ -77,3 +80,15 @@ def test_a_budget_takes_the_default_and_then_the_farthest_points():
 
 def test_a_default_off_the_grid_is_still_tried_first():
     assert grids.points({"a": [1, 10, 100]}, {"a": 8}, 9) == [{"a": 8}, {"a": 1}, {"a": 100}, {"a": 10}]
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+def test_in_a_checkout_the_shipped_files_are_those_of_the_last_commit(project, monkeypatch):
+    monkeypatch.setattr(shipped, "bundled", lambda name: project.folder / name)
+    file = shipped.path("table3", "summary.csv")
+    project.write(file, "committed")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for words in (["init"], ["add", "results"], ["commit", "-m", "Add results"]):
+        subprocess.run([*git, *words], cwd=project.folder, capture_output=True, check=True)
+    project.write(file, "written by a later run")
+    assert shipped.read(file) == b"committed"

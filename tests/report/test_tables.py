@@ -129,6 +129,7 @@ def test_files_hold_the_frames():
     assert r"B & \textit{0.725$\pm$0.035} &" in files["table.tex"]
 
 
+@pytest.mark.slow
 def test_printing_a_table_imports_nothing_slow(pytestconfig):
     code = (
         "import sys; from mvbench.report import table_text; from tests.report.made import everything;"

@@ -63,7 +63,7 @@ def claim(root: Path, purpose: Purpose) -> Path:
     while True:
         folder = choose(root, purpose)
         found = ledger.read(folder)
-        if found and (purpose.is_named or found.work in ("", *purpose.work)):
+        if found and (purpose.is_named or (found.kind == purpose.kind and found.work in ("", *purpose.work))):
             return folder
         if not found and create_new(
             folder / ledger.NAME, ledger.Ledger(kind=purpose.kind, work=purpose.work[0]).text()
