@@ -1,40 +1,33 @@
-"""The catalog, downloads, readers and generators."""
+"""Datasets: the catalog, and users' files by way of three stages, `readers`, `layout` and `assemble`."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mvbench.data.dataset import Dataset
-    from mvbench.data.download import fetch, locate
-    from mvbench.data.entries import Entry, catalog
-    from mvbench.data.inputs import check_views
-    from mvbench.data.labels import read_labels
-    from mvbench.data.loading import load_dataset
-    from mvbench.data.options import FileOptions
+    from mvbench.data.catalogued.download import fetch as fetch
+    from mvbench.data.catalogued.download import locate as locate
+    from mvbench.data.catalogued.entries import Entry as Entry
+    from mvbench.data.catalogued.entries import catalog as catalog
+    from mvbench.data.catalogued.entries import entry as entry
+    from mvbench.data.dataset import Dataset as Dataset
+    from mvbench.data.dataset import preview as preview
+    from mvbench.data.load import check_views as check_views
+    from mvbench.data.load import load_dataset as load_dataset
+    from mvbench.data.options import FileOptions as FileOptions
+    from mvbench.data.predictions import read_labels as read_labels
+    from mvbench.data.readers import label_file as label_file
 
-__all__ = [
-    "Dataset",
-    "Entry",
-    "FileOptions",
-    "catalog",
-    "check_views",
-    "fetch",
-    "load_dataset",
-    "locate",
-    "read_labels",
-]
-
-_MODULES = {
-    "Dataset": "dataset",
-    "Entry": "entries",
-    "FileOptions": "options",
-    "catalog": "entries",
-    "check_views": "inputs",
-    "fetch": "download",
-    "load_dataset": "loading",
-    "locate": "download",
-    "read_labels": "labels",
+_EXPORTS = {
+    "catalogued.download": ("fetch", "locate"),
+    "catalogued.entries": ("Entry", "catalog", "entry"),
+    "dataset": ("Dataset", "preview"),
+    "load": ("check_views", "load_dataset"),
+    "options": ("FileOptions",),
+    "predictions": ("read_labels",),
+    "readers": ("label_file",),
 }
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,5 @@
-"""What a cell or a heading means: a number, a gap, an ID, a class."""
+"""What a cell holds: a number, a gap or text."""
 
-import functools
 import math
 import numbers
 import re
@@ -10,6 +9,7 @@ from typing import Any
 
 NO_LABEL = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "<NA>", "null", "NULL", "?"])
 MISSING = NO_LABEL | {"None", "na", "-nan", "-", "--", "–", "—", "."}
+COMMENT = ("#", "!")  # the second opens the remarks in GEO's files
 
 _WORDS = {"true": 1.0, "false": 0.0, "inf": math.inf, "+inf": math.inf, "-inf": -math.inf}
 _TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\u2019": "'"})
@@ -21,12 +21,8 @@ _NUMBER = {
     for mark, group in (".,", ",.")
 }
 _PLAIN = {mark: str.maketrans(mark, ".", group + " '%") for mark, group in (".,", ",.")}
-
-_SAMPLE = (
-    "sample|subject|patient|participant|individual|specimen|animal|mouse|cell|barcode|case|obs|observation"
-)
-_FEATURE = "gene|probe|probeset|feature|protein|metabolite|transcript|peak|otu|asv|taxon|variable|symbol|term"
-_CLASS = "label|class|classlabel|target|truth|groundtruth|truelabel|trueclass|gt|gnd"
+_LONGEST_UNIT = 5  # as in "12 mg/dl"
+_ENOUGH_VOTES = 20  # cells that prove a decimal mark
 
 
 def number(cell: Any, decimal: str | None = None) -> float | None:
@@ -50,7 +46,7 @@ def is_decorated(cell: str) -> bool:
     """The cell is a number, perhaps with something around it, such as $5.20, (3) or 12 kg."""
     digits, _, unit = cell.strip("$€£¥()<>~ -").partition(" ")
     value = number(digits)
-    return value is not None and value == value and len(unit) <= 5
+    return value is not None and value == value and len(unit) <= _LONGEST_UNIT
 
 
 def is_padded(cell: str) -> bool:
@@ -66,7 +62,7 @@ def decimal_mark(cells: Iterable[Any]) -> tuple[str | None, str | None]:
             marks = [mark for mark in votes if number(cell, mark) is not None]
             if len(marks) == 1:
                 votes[marks[0]] += 1
-                if votes[marks[0]] == 20:
+                if votes[marks[0]] == _ENOUGH_VOTES:
                     break
             elif marks and (doubtful is None or ("," in cell and "," not in doubtful)):
                 doubtful = cell.strip()
@@ -84,53 +80,12 @@ def text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
-@functools.lru_cache(2**17)
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.lower())
-
-
-@functools.cache
-def _pattern(words: str) -> re.Pattern[str]:
-    return re.compile(words)
-
-
-def _is(words: str, name: str) -> bool:
-    return _pattern(words).fullmatch(_letters(name)) is not None
-
-
-def says_id(name: str) -> bool:
-    """The heading is "id" or ends in that word, as "sample_id" and "SampleID" do and "lipid" does not."""
-    if not name.lower().endswith(("id", "ids")):
-        return False
-    return bool(re.search(r"(^|[\W_])(?i:ids?)$|[a-z](ID|Id)s?$", name)) or _is(f"({_SAMPLE})ids?", name)
-
-
-def may_be_id(name: str) -> bool:
-    """The heading is one that IDs often have."""
-    words = rf"({_SAMPLE})s?(name|no|number)?|name|index|idx|row|rowname|no|nr|unnamed\d+|idref"
-    return says_id(name) or names_features(name) or not name or _is(f"({words})s?", name)
-
-
-def names_samples(name: str) -> bool:
-    """The text is such as "patient", "sample_id" or "S12"."""
-    return _is(rf"({_SAMPLE})s?(id|name|no|number|\d+)?s?|s\d+", name)
-
-
-def names_features(name: str) -> bool:
-    """The heading is such as "gene" or "probe_id"."""
-    return _is(f"({_FEATURE})s?(id|name|symbol)?s?", name)
-
-
-def is_placeholder(name: str) -> bool:
-    """The heading is one that software gives to any column, such as V1, x2 or 0."""
-    return _is(rf"(x|v|f|pc|col|column|feat|var|dim|{_FEATURE})\d+|\d{{0,2}}", name)
-
-
-def names_classes(name: str) -> bool:
-    """The name is one that true classes often have."""
-    return _is(f"({_CLASS})(e?s)?", name)
-
-
-def names_groups(name: str) -> bool:
-    """The heading is one whose whole numbers are codes of groups, not measurements."""
-    return _is("(true)?(cluster|group|type|celltype|subtype|species|category|diagnosis|batch)(label)?", name)
+def texts(values: Any) -> list[str]:
+    """Return the cells of an array, a Series or an Index as text."""
+    if hasattr(values, "to_numpy"):
+        values = values.astype(object).to_numpy(na_value="")
+    cells = values.ravel().tolist()
+    try:
+        return list(map(str.strip, cells))  # the usual case, and much the faster
+    except TypeError:
+        return list(map(text, cells))

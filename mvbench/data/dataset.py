@@ -4,11 +4,14 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix
+from mvbench.data.parts import Part
+from mvbench.data.wording import counted, some
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -42,6 +45,10 @@ class Dataset:
     """What tells this set from others of the same name; captions state it."""
     notes: tuple[str, ...] = ()
     """What loading did that the user should hear about, such as samples dropped."""
+    roles: tuple[Part, ...] = ()
+    """What each row, column, sheet and variable of the input was taken for."""
+    index: Any = None
+    """The pandas index of the first DataFrame or AnnData that was passed, with one entry for each sample."""
 
     @property
     def n_samples(self) -> int:
@@ -71,3 +78,29 @@ class Dataset:
     def __repr__(self) -> str:
         dims = [view.shape[1] for view in self.views]
         return f"Dataset({self.name!r}, {self.n_samples} samples, features {dims}, {self.n_clusters} classes)"
+
+
+def preview(dataset: Dataset) -> list[str]:
+    """Describe each view in a line, so that a wrong axis is seen at once.
+
+    Returns
+    -------
+    list of str
+        For each view its name, its shape, and the first few IDs and feature names.
+
+    Examples
+    --------
+    >>> preview(Dataset(name="toy", views=[np.eye(2)], ids=("a", "b"), view_names=("rna",)))
+    ["rna: 2 samples ('a', 'b') x 2 features (no names)"]
+    """
+    lines = []
+    for v, X in enumerate(dataset.views):
+        name = dataset.view_names[v] if dataset.view_names else f"view {v + 1}"
+        rows = range(X.shape[0]) if dataset.present is None else np.flatnonzero(dataset.present[:, v])
+        ids = some([dataset.ids[i] for i in rows[:4]]) if dataset.ids else "no IDs"
+        features = some(dataset.feature_names[v] or ()) if dataset.feature_names else ""
+        lines.append(
+            f"{name}: {counted(len(rows), 'sample')} ({ids}) x "
+            f"{counted(X.shape[1], 'feature')} ({features or 'no names'})"
+        )
+    return lines

@@ -1,6 +1,5 @@
 """The options that say how to read a user's files."""
 
-import codecs
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -54,11 +53,12 @@ class FileOptions(BaseModel):
     @classmethod
     def _known(cls, value: str) -> str:
         try:
-            codecs.lookup(value)
+            "".encode(value)
         except LookupError:
             raise ValueError("it is not an encoding; try utf-8, cp1252 or utf-16") from None
         return value
 
-    def wants(self, view: str) -> bool:
-        """Tell whether `views` names this variable, sheet or modality, or names none."""
-        return not self.views or view in self.views
+    @property
+    def asked_labels(self) -> str | None:
+        """The column, row, sheet or variable that `labels` names, if it names one."""
+        return None if self.labels == "none" else self.labels

@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from mvbench.data import Dataset, FileOptions, catalog, load_dataset
-from mvbench.data.labels import label_file
+from mvbench.data import Dataset, FileOptions, catalog, label_file, load_dataset
 from mvbench.errors import DatasetUnavailable, InputError, look_up
 from mvbench.experiment.outline import DatasetInfo
 from mvbench.experiment.records import Truth

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mvbench.data.entries import entry
+from mvbench.data import entry
 from mvbench.experiment import yamlfile
 from mvbench.machine import bundled
 from mvbench.report.blocks import Heading, Paragraph, Prose, Table

@@ -13,7 +13,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.io import savemat
 
-from mvbench.data import Entry, catalog, download, fetch, load_dataset, locate
+from mvbench.data import Entry, catalog, fetch, load_dataset, locate
+from mvbench.data.catalogued import download
 from mvbench.errors import DatasetUnavailable, InputError
 from tests.support import benchmark
 

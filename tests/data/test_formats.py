@@ -15,8 +15,8 @@ from scipy import sparse
 from scipy.io import mmwrite, savemat
 
 from mvbench.arrays import dense
-from mvbench.data import load_dataset, memory, read_labels
-from mvbench.data.matlab import read_mat
+from mvbench.data import load_dataset, matrices, read_labels
+from mvbench.data.readers.matlab import read_mat
 from mvbench.errors import InputError
 from tests.support import folder
 
@@ -269,7 +269,7 @@ def test_files_that_would_not_fit_are_refused(monkeypatch):
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2**21)
     with h5py.File("d.h5ad", "w") as root:
         root.create_dataset("X", shape=(10**6, 10**6), dtype="f4", chunks=True)
-    monkeypatch.setattr(memory, "available_memory", lambda: 2**21)
+    monkeypatch.setattr(matrices, "available_memory", lambda: 2**21)
     for path in Path().glob("d.*"):
         with pytest.raises(InputError, match="GiB of memory"):
             load_dataset(path)

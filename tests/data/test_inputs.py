@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from mvbench.data.inputs import check_views
+from mvbench.data import check_views
 from mvbench.errors import InputError
 
 X = np.arange(12.0).reshape(4, 3) ** 2

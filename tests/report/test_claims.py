@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from mvbench import methods
-from mvbench.data.entries import catalog
+from mvbench.data import catalog
 from mvbench.experiment import yamlfile
 from mvbench.experiment.config import load_config
 from mvbench.machine import bundled

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from mvbench.data.entries import entry
+from mvbench.data import entry
 from mvbench.errors import fold
 from mvbench.experiment.outline import Cell
 from mvbench.experiment.records import Record

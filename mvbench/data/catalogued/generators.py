@@ -26,7 +26,7 @@ class Gaussian:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Lattice:
     """A class of side x side evenly spaced points."""
 
     center: Point
@@ -60,8 +60,13 @@ class Noise:
 
 
 # Classes come before noise.
-RECIPES: dict[str, list[Gaussian | Grid | Noise]] = {
-    "square": [Grid((0, 0), 13), Grid((8, 0), 7), Noise("noise", -6, 14, 40), Noise("outliers", 20, 30, 4)],
+RECIPES: dict[str, list[Gaussian | Lattice | Noise]] = {
+    "square": [
+        Lattice((0, 0), 13),
+        Lattice((8, 0), 7),
+        Noise("noise", -6, 14, 40),
+        Noise("outliers", 20, 30, 4),
+    ],
     "gauss-2": [Gaussian((0, 0), 1, 150), Gaussian((3, 0), 1, 150)],
     "gauss-3": [Gaussian((0, 0), 1, 100), Gaussian((3.5, 0), 1.5, 150), Gaussian((1.75, 3), 0.75, 100)],
 }

@@ -43,14 +43,14 @@ class Entry:
     @property
     def parameters(self) -> list[dict[str, str]]:
         """The rows of a table that describes a generated set; empty for any other."""
-        from mvbench.data import generators
+        from mvbench.data.catalogued import generators
 
         return generators.parameters(self.name) if self.generated else []
 
 
 @functools.cache
 def catalog() -> dict[str, Entry]:
-    """Return every named dataset."""
+    """Return the `Entry` of every named dataset, by name."""
     text = (bundled("datasets") / "catalog.yaml").read_text(encoding="utf-8")
     entries = {}
     for name, fields in yaml.safe_load(text).items():

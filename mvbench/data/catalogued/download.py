@@ -6,9 +6,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
-from mvbench.data.entries import Entry, entry
+from mvbench.data.catalogued.entries import Entry, entry
 from mvbench.errors import DatasetUnavailable, InputError, fold
 from mvbench.machine import bundled
 
@@ -16,10 +16,16 @@ TIMEOUT = (3.0, 10.0)
 """Seconds to wait for a connection, and then for the next bytes."""
 ATTEMPTS = 3
 PAUSE = 0.5
-UNREACHABLE = "no connection"
-PASSING = ("wrong checksum", "broken off", "HTTP 5", "HTTP 429")
+LONGEST_WAIT = 60.0
+"""Seconds that one download waits in all for servers that answer with Retry-After."""
 
 Folder = str | os.PathLike[str] | None
+
+
+class _Failure(NamedTuple):
+    cause: str
+    may_pass: bool = False
+    retry_after: float = 0.0
 
 
 def data_folder(data_dir: Folder) -> Path | None:
@@ -46,7 +52,7 @@ def is_catalogued(path: Path, item: Entry) -> bool:
 
 
 def locate(name: str, data_dir: Folder = None) -> Path | None:
-    """Return the file of a dataset if it is on disk. Sets that are generated or come from scikit-learn have none."""
+    """Return the file of a catalogued dataset, or None if it is not on disk or, being generated, has none."""
     item = entry(name)
     if not item.needs_download:
         return bundled("datasets") / item.file if item.file else None
@@ -59,7 +65,7 @@ def locate(name: str, data_dir: Folder = None) -> Path | None:
 
 
 def fetch(name: str, data_dir: Folder = None) -> Path:
-    """Return the file of a dataset, after downloading it if it is not on disk."""
+    """Return the file of a catalogued dataset, downloaded if need be, or raise `DatasetUnavailable`."""
     item = entry(name)
     if not item.file:
         raise InputError(f"{item.name} has no file to fetch: it comes with the installation")
@@ -67,22 +73,25 @@ def fetch(name: str, data_dir: Folder = None) -> Path:
 
 
 def _download(item: Entry, own: Path | None) -> Path:
-    """Try each mirror in turn, and again those whose fault may pass."""
-    target, urls = cache_folder() / item.file, list(item.urls)
-    failures: dict[str, str] = {}
-    unreachable = set()  # mirrors share hosts: wait for each only once
-    for attempt in range(ATTEMPTS):
-        time.sleep(PAUSE * attempt if urls else 0)
-        for url in urls:
-            host = urlsplit(url).netloc
-            fault = UNREACHABLE if host in unreachable else _fault(url, item, target)
-            if fault is None:
-                return target
-            failures[url] = fault
-            if fault == UNREACHABLE:
-                unreachable.add(host)
-        urls = [url for url in urls if failures[url].startswith(PASSING)]
-    tried = "".join(f"\n  {url} ({cause})" for url, cause in failures.items())
+    """Try each mirror in turn, and again those whose failure may pass."""
+    target = cache_folder() / item.file
+    queue = [(url, 0) for url in item.urls]
+    causes: dict[str, str] = {}
+    patience, wait = LONGEST_WAIT, 0.0
+    while queue:
+        url, attempt = queue.pop(0)
+        if wait:
+            print(f"{item.file}: the server is busy, and asks to wait {wait:.0f} s", file=sys.stderr)
+        time.sleep(max(wait, PAUSE * attempt))
+        if (failure := _try(url, item, target)) is None:
+            return target
+        causes[url], wait = failure.cause, failure.retry_after
+        if wait > patience:
+            causes[url], wait = f"{failure.cause}; try again in {wait:.0f} s", 0.0
+        elif failure.may_pass and attempt + 1 < ATTEMPTS:
+            queue.append((url, attempt + 1))
+        patience -= wait
+    tried = "".join(f"\n  {url} ({cause})" for url, cause in causes.items())
     raise DatasetUnavailable(
         f"{item.name} is not on this machine and could not be downloaded from{tried}\n"
         f"Get the file another way and save it as {(own or target.parent) / item.file}, or under that name in a "
@@ -90,35 +99,49 @@ def _download(item: Entry, own: Path | None) -> Path:
     )
 
 
-def _fault(url: str, item: Entry, target: Path) -> str | None:
+def _try(url: str, item: Entry, target: Path) -> _Failure | None:
     """Try one URL, and return what went wrong, if anything."""
-    import requests
+    from requests import exceptions
+    from urllib3.exceptions import InvalidHeader, MaxRetryError
+    from urllib3.util import Retry
 
     try:
-        return None if _transfer(url, item, target) else "wrong checksum"
-    except requests.RequestException as error:
-        if error.response is not None:
-            return f"HTTP {error.response.status_code}"
-        never_connected = any(hasattr(cause, "reason") for cause in error.args)  # urllib3's MaxRetryError
-        return UNREACHABLE if never_connected or isinstance(error, requests.Timeout) else "broken off"
+        return None if _transfer(url, item, target) else _Failure("wrong checksum", may_pass=True)
+    except exceptions.HTTPError as error:
+        status = error.response.status_code
+        try:
+            wait = Retry().parse_retry_after(error.response.headers.get("Retry-After", "0"))
+        except InvalidHeader:
+            wait = 0.0
+        return _Failure(f"HTTP {status}", status == 429 or status >= 500, wait)
+    except exceptions.ProxyError:
+        return _Failure("the proxy cannot be reached, or refuses; check HTTPS_PROXY")
+    except exceptions.SSLError:
+        return _Failure("TLS error; if your network has its own certificates, set REQUESTS_CA_BUNDLE")
+    except exceptions.RequestException as error:
+        if any(isinstance(cause, MaxRetryError) for cause in error.args):
+            return _Failure("no connection")
+        return _Failure("timed out" if isinstance(error, exceptions.Timeout) else "broken off", may_pass=True)
     except OSError as error:
-        return f"cannot write to {target.parent}: {error.strerror}; set MVBENCH_CACHE"
+        return _Failure(f"cannot write to {target.parent}: {error.strerror or error}; set MVBENCH_CACHE")
 
 
 def _transfer(url: str, item: Entry, target: Path) -> bool:
     """Download one URL, and move it into place in one step only if its checksum is right."""
-    import pooch
+    import requests
     from tqdm import tqdm
 
     target.parent.mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory(dir=target.parent) as scratch,
-        tqdm(
-            desc=item.file, total=1, unit="B", unit_scale=True, leave=False, disable=None, file=sys.stderr
-        ) as bar,
+        requests.get(url, stream=True, timeout=TIMEOUT) as response,
     ):
-        partial = Path(scratch) / item.file
-        pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT, chunk_size=2**16)(url, str(partial), None)
+        response.raise_for_status()
+        partial, size = Path(scratch) / item.file, response.raw.length_remaining
+        bar = tqdm(desc=item.file, total=size, unit="B", unit_scale=True, leave=False, disable=None)
+        with bar, partial.open("wb") as file:
+            for chunk in response.iter_content(2**16):
+                bar.update(file.write(chunk))
         if not is_catalogued(partial, item):
             return False
         partial.replace(target)

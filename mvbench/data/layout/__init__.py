@@ -1,0 +1,157 @@
+"""Stage 2: every row, column, sheet and variable gets one role. Where a guess could be wrong unseen, it stops."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from mvbench.data.cells import text
+from mvbench.data.ids import is_count
+from mvbench.data.layout import names
+from mvbench.data.layout.classes import read_classes
+from mvbench.data.layout.columns import split
+from mvbench.data.layout.keys import Key, Kind, find_keys
+from mvbench.data.layout.modalities import interpret_modalities
+from mvbench.data.layout.orientation import find_turns, oriented
+from mvbench.data.layout.tables import INDEX, Table, find_table, from_frame
+from mvbench.data.layout.variables import interpret_variables
+from mvbench.data.matrices import as_matrix
+from mvbench.data.options import FileOptions
+from mvbench.data.parts import Contents, Labels, Role, View
+from mvbench.data.readers.base import Annotated, Frame, Grid, Source, Variables
+from mvbench.data.wording import some
+from mvbench.errors import InputError, fold, unknown
+
+MOST_SUGGESTED = 200  # names that a misspelt one is compared with
+
+
+def interpret(
+    sources: Sequence[Source], options: FileOptions, classes: Labels | tuple[Source, str | None] | None
+) -> Contents:
+    """Return the views of some sources with samples in rows, their classes, and the role of every part.
+
+    ``classes`` come from outside the sources: as they are, or as a source and its column.
+    """
+    inner = options.model_copy(update={"labels": "none"}) if classes else options
+    found, sheets = Contents(), []
+    contents: list[Contents | Table] = []
+    for source in sources:
+        if isinstance(source, Variables):
+            contents.append(interpret_variables(source, inner))
+        elif isinstance(source, Annotated):
+            contents.append(interpret_modalities(source, inner))
+        elif isinstance(source, Grid) and source.sheet and not _is_view(source, inner):
+            sheets.append(source)
+        elif isinstance(source, Grid | Frame):
+            contents.append(find_table(source, inner))
+    for item in _split_tables(contents, inner):
+        found.extend(item)
+
+    known = [axis for view in found.views for axis in (view.ids, view.features) if axis]
+    sizes = {size for view in found.views for size in view.shape}
+    for sheet in sheets:
+        found.extend(_other_sheet(sheet, inner, known, sizes))
+    if isinstance(classes, tuple):
+        found.extend(read_classes(*classes, options, known, sizes))
+    elif classes:
+        found.labels.append(classes)
+    _check_names(found, [item for item in contents if isinstance(item, Table)], sources, inner)
+    if not found.views:
+        raise InputError(
+            f"{sources[0].where} has no column of numbers; check its separator, or give --header"
+        )
+    order = [fold(name) for name in options.views or ()]
+    found.views.sort(
+        key=lambda view: order.index(fold(view.name)) if fold(view.name) in order else len(order)
+    )
+    return _orient(found, options, confirmed=bool(classes or options.asked_labels))
+
+
+def plain_view(source: Source) -> View:
+    """Return an array or a DataFrame that is all features, with samples in rows. Nothing is guessed or left out."""
+    if isinstance(source, Variables):
+        return View(
+            name=source.name, where=source.where, values=as_matrix(source.arrays[source.name], source.where)
+        )
+    if not isinstance(source, Frame):
+        raise InputError(f"{source.where} is an AnnData or a MuData; pass the views of load_dataset(it)")
+    table, options = from_frame(source), FileOptions(id="none", orientation="rows")
+    ids = table.texts(INDEX)
+    kind = Kind.ROW_NUMBERS if not table.heading(INDEX) and is_count(ids) else Kind.SURE
+    found = split(table, [Key(INDEX, kind, ids)], options)
+    if others := [name for part in found.parts if part.role != Role.IDS for name in part.names]:
+        raise InputError(
+            f"{source.where}: the column {some(others, 1)} holds text, IDs or classes, not measurements; make IDs "
+            "the index with set_index, and drop the rest"
+        )
+    return found.views[0]
+
+
+def _is_view(sheet: Grid, options: FileOptions) -> bool:
+    if options.views:
+        return sheet.name in options.views
+    is_classes = fold(sheet.name) == fold(options.labels or "") or names.names_classes(sheet.name)
+    return not (is_classes or sheet.hidden or len(sheet.head) == len(sheet.head[0]) == 1)
+
+
+def _other_sheet(sheet: Grid, options: FileOptions, known: list[Sequence[str]], sizes: set[int]) -> Contents:
+    """Return the classes on a sheet that is not a view, if it has those that are wanted."""
+    asked = options.asked_labels
+    if fold(sheet.name) == fold(asked or "") or (not options.labels and names.names_classes(sheet.name)):
+        return read_classes(sheet, None, options, known, sizes)
+    if asked and any(asked in map(text, row) for row in sheet.head):
+        return read_classes(sheet, asked, options, known, sizes)
+    found = Contents()
+    found.assign(str(sheet.files[0]), "sheet", [sheet.name], Role.LEFT_OUT, "--views chooses the views")
+    return found
+
+
+def _split_tables(contents: list[Contents | Table], options: FileOptions) -> list[Contents]:
+    """Split the tables together, as the IDs and the empty rows of each are judged by those of the others."""
+    others = [view for item in contents if isinstance(item, Contents) for view in item.views]
+    tables = [item for item in contents if isinstance(item, Table)]
+    known = [view.ids for view in others if view.ids]
+    # Empty rows are absent samples if the views are equally long with them, and place them differently.
+    lengths = {len(table.cells) for table in tables} | {view.shape[0] for view in others}
+    places = {tuple(table.empty.nonzero()[0]) for table in tables} | {() for _ in others}
+    keys = find_keys(tables, options, known)
+    if len(lengths) > 1 or len(places) == 1 or (any(keys) and options.id != "none"):
+        if any(table.empty.any() for table in tables):
+            tables = [table.without_empty_rows() for table in tables]
+            keys = find_keys(tables, options, known)
+    done = (split(table, own, options) for table, own in zip(tables, keys))
+    return [item if isinstance(item, Contents) else next(done) for item in contents]
+
+
+def _check_names(
+    found: Contents, tables: list[Table], sources: Sequence[Source], options: FileOptions
+) -> None:
+    """Raise an InputError if an option names something that the sources do not have."""
+    offered = [
+        *(heading for table in tables for heading in table.headings.values() if heading),
+        *(name for part in found.parts for name in part.names if isinstance(name, str)),
+    ]
+    if options.asked_labels and not found.labels:
+        raise InputError(
+            f"--labels: {unknown('column, variable or file', options.labels, offered[:MOST_SUGGESTED])}"
+        )
+    asked = {"views": options.views, "id": {options.id} - {None, "none"}, "ignore": options.ignore}
+    offered += [source.name for source in sources]
+    for key, name in ((key, name) for key, group in asked.items() for name in group or ()):
+        if name not in offered and (key == "views" or all(table.find(name) is None for table in tables)):
+            raise InputError(f"--{key}: {unknown('name', name, offered[:MOST_SUGGESTED])}")
+
+
+def _orient(found: Contents, options: FileOptions, confirmed: bool) -> Contents:
+    views, labels = found.views, found.labels
+    if options.id == "none":
+        labels = [dataclasses.replace(item, ids=None) for item in labels]
+        unnamed = {"features": None} if options.orientation == "columns" else {"ids": None}
+        views = [dataclasses.replace(view, **unnamed) for view in views]
+    if options.orientation:
+        turns = [options.orientation == "columns" and view.samples_in != "rows" for view in views]
+    else:
+        turns = find_turns(views, labels, confirmed)
+    result = Contents([], labels, found.parts)
+    for view, turn in zip(views, turns):
+        guessed = turn and not options.orientation and not (view.samples_in == "either" and labels)
+        result.extend(oriented(view, turn, "--orientation overrides this" * guessed))
+    return result

@@ -1,0 +1,181 @@
+"""A table: the cells of a grid or a frame between its header and its totals."""
+
+import dataclasses
+import itertools
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mvbench.arrays import Array
+from mvbench.data.cells import COMMENT, MISSING, decimal_mark, is_padded, number, text, texts
+from mvbench.data.layout import names
+from mvbench.data.layout.header import Header, find_header, numeric_columns
+from mvbench.data.options import FileOptions
+from mvbench.data.parts import Contents, Name, Role
+from mvbench.data.readers.base import Frame, Grid
+from mvbench.data.wording import some
+from mvbench.errors import InputError, fold
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+INDEX = -1
+"""The position of a DataFrame's index among a table's columns."""
+NEARLY_ALL = 0.9  # IDs may have a few repeats or gaps, so that these are reported and not clustered
+
+
+@dataclass(kw_only=True, eq=False)
+class Table:
+    source: Grid | Frame
+    cells: "pd.DataFrame"
+    """Indexed by the file's row numbers, from 1, and by column positions, from 0."""
+    headings: dict[int, str]
+    """Empty if there is no header."""
+    empty: Array
+    """Marks the rows of empty cells, which may be decoration or absent samples."""
+    decimal: str | None = None
+    found: Contents = field(default_factory=Contents)
+
+    @property
+    def where(self) -> str:
+        return self.source.where
+
+    def heading(self, column: int) -> str:
+        return self.headings.get(column, "")
+
+    def name(self, column: int) -> Name:
+        """Return what an option calls a column."""
+        return self.heading(column) or ("index" if column == INDEX else column + 1)
+
+    def find(self, name: str | None) -> int | None:
+        """Return the column with this heading, or else with this number from 1."""
+        if not name:
+            return None
+        for same in (str, fold):
+            for column, heading in self.headings.items():
+                if same(heading) == same(name):
+                    return column
+        return int(name) - 1 if name.isdecimal() and int(name) - 1 in self.cells.columns else None
+
+    def texts(self, column: int, limit: int | None = None) -> list[str]:
+        cells = texts(self.cells[column].iloc[:limit])
+        return cells if "".join(cells).isascii() else [unicodedata.normalize("NFC", cell) for cell in cells]
+
+    def assign(self, columns: Collection[int], role: Role, remark: str = "") -> None:
+        self.found.assign(self.where, "column", [self.name(j) for j in columns], role, remark)
+
+    def without(self, rows: Array, called: Any, remark: str, role: Role = Role.LEFT_OUT) -> "Table":
+        """Return the table without the marked rows. They get a role, so that none can vanish unnamed."""
+        if not rows.any():
+            return self
+        self.found.assign(self.where, "row", [called[i] for i in np.flatnonzero(rows)], role, remark)
+        return dataclasses.replace(self, cells=self.cells[~rows], empty=self.empty[~rows])
+
+    def without_empty_rows(self) -> "Table":
+        return self.without(self.empty, self.cells.index, "empty")
+
+
+def find_table(source: Grid | Frame, options: FileOptions, known: Collection[str] | None = None) -> Table:
+    """Return the table in a source. ``known`` is as for `find_header`."""
+    table = from_frame(source) if isinstance(source, Frame) else _from_grid(source, options, known)
+    firsts: dict[int, str] = {}
+    top = len(table.cells)
+    for i in range(top - 1, 0, -1):
+        row = list(filter(None, texts(table.cells.iloc[i])))
+        words = table.cells.shape[1] > 1 and len(row) == 1 and number(row[0]) is None
+        is_remark = words and (row[0].count(" ") > 1 or ": " in row[0])
+        if row and (is_remark or row[0].startswith(COMMENT) or names.is_total(row[0])):
+            top = i
+        elif row and not names.is_statistic(row[0]):  # these count only below a total or a mean
+            break
+        if row:
+            firsts[i] = row[0]
+    below = np.isin(np.arange(len(table.cells)), [i for i in firsts if i >= top])
+    return table.without(below, firsts, "below the table")
+
+
+def from_frame(source: Frame) -> Table:
+    """Return a DataFrame as a table whose first column is its index."""
+    frame = source.frame
+    cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
+    cells.insert(0, INDEX, texts(frame.index.to_flat_index()), allow_duplicates=True)
+    headings = {INDEX: text(frame.index.name)} | dict(enumerate(map(text, frame.columns)))
+    return Table(source=source, cells=cells, headings=headings, empty=np.zeros(len(frame), dtype=bool))
+
+
+def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) -> Table:
+    header, found = find_header(grid, options.header, known), Contents()
+    found.assign(grid.where, "row", header.skipped, Role.LEFT_OUT, "above the table")
+    if header.names:
+        guessed = options.header is None and None not in map(number, header.names)
+        remark = "if it holds data, give --header 0" * guessed
+        found.assign(grid.where, "row", [header.row], Role.HEADER, remark)
+    numeric = numeric_columns(header.body)
+    decimal = options.decimal or _decimal(grid, header, numeric, found)
+    width = max(len(header.names or ()), *map(len, header.body))
+    as_text = _text_columns(header, set(numeric), options)
+    cells, empty = grid.body(header.start, width, as_text, decimal or ".")
+    table = Table(
+        source=grid,
+        cells=cells,
+        headings=dict(enumerate(header.names or ())),
+        empty=empty,
+        decimal=decimal,
+        found=found,
+    )
+    blank = [
+        j for j in cells.columns.difference(numeric) if not any(table.texts(j, 1)) and not any(table.texts(j))
+    ]
+    table.assign([j for j in blank if table.heading(j)], Role.LEFT_OUT, "empty")
+    table.cells = cells = cells.drop(columns=blank) if blank else cells
+    table.headings = {j: heading for j, heading in table.headings.items() if j in cells.columns}
+    if cells.empty:
+        raise InputError(f"{grid.where} has no rows of data")
+    if header.names and (last := cells.columns[-1]) >= len(header.names):
+        row = next(row for row, cell in zip(cells.index, table.texts(last)) if cell)
+        raise InputError(
+            f"{grid.where}, row {row} has more cells than the header has names; check its separators"
+        )
+    return table
+
+
+def _decimal(grid: Grid, header: Header, numeric: list[int], found: Contents) -> str | None:
+    """Return the decimal mark, or None if the first rows do not show it."""
+    typed = grid.head[header.start :]
+    mark, doubtful = decimal_mark(row[j] for row in typed for j in numeric[: names.GLANCE] if j < len(row))
+    if mark or not doubtful:
+        return mark
+    if grid.separator == ";":
+        found.assign(grid.where, "cell", [doubtful], Role.DECIMAL, "--decimal sets the mark")
+    elif "," in doubtful:
+        raise doubtful_comma(grid.where, doubtful)
+    return "," if "," in doubtful else "."
+
+
+def doubtful_comma(where: str, cell: str) -> InputError:
+    return InputError(
+        f"{where}: {some([cell])} could have a decimal comma or not; give --decimal , or --decimal ."
+    )
+
+
+def _text_columns(header: Header, numeric: set[int], options: FileOptions) -> set[int]:
+    """Return the columns to keep as typed: words, and numbers that may be classes or IDs such as 007."""
+    asked = {fold(name) for name in (options.id, options.labels) if name}
+    headings = dict(enumerate(header.names or ()))
+    as_text = set()
+    for j, cells in enumerate(itertools.zip_longest(*header.body, fillvalue="")):
+        name = headings.get(j)
+        named = name is not None and (
+            fold(name) in asked or names.names_classes(name) or names.may_be_id(name)
+        )
+        words = j not in numeric and None in map(number, cells)
+        whole = all(cell.isdecimal() or cell in MISSING for cell in cells)
+        serial = (
+            whole and len(set(cells)) >= NEARLY_ALL * len(cells) and (j == 0 or any(map(is_padded, cells)))
+        )
+        if named or words or serial or str(j + 1) in asked:
+            as_text.add(j)
+    return as_text

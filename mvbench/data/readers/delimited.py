@@ -1,0 +1,140 @@
+"""CSV and its relatives. The first lines decide the separator; pandas reads the body once."""
+
+import csv
+import functools
+import gzip
+import itertools
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+
+from mvbench.arrays import Array
+from mvbench.data.cells import COMMENT, MISSING, number, text
+from mvbench.data.matrices import ensure_room
+from mvbench.data.options import FileOptions
+from mvbench.data.readers.base import HEAD_ROWS, Grid, Source, decoding, origin, suffix
+from mvbench.errors import InputError, fold
+
+FEWEST_HEAD_ROWS, HEAD_CHARACTERS = 16, 5_000  # of long lines, a few are enough
+SEPARATOR_LINES, SEPARATOR_CHARACTERS = 12, 2_000  # what the separator is judged by
+BYTES_PER_CELL = 20  # pandas' columns, the final matrix, and the parser's buffers
+# Spaces also occur within words, so they separate only if this share of the cells is then numbers.
+NUMBERS_BETWEEN_SPACES = {".csv": 0.6, ".tsv": 0.6, "other": 0.4}
+
+
+def read_text(path: Path, options: FileOptions) -> list[Source]:
+    """Read a text file of separated values, gzipped or not."""
+    with open_text(path, options.encoding) as file:
+        lines = _first_lines(file, options.header or 0)
+    separator = _separator(lines, path, options.decimal)
+    head = list(_split(lines, separator))
+    cells_per_character = sum(map(len, head)) / max(sum(map(len, lines)), 1)
+    ensure_room(BYTES_PER_CELL * cells_per_character * _unpacked_size(path), str(path))
+    body = functools.partial(_body, path, options.encoding, separator)
+    return [Grid(**origin(path), head=head, body=body, separator=separator)]
+
+
+def open_text(path: Path, encoding: str) -> IO[str]:
+    encoding = "utf-8-sig" if fold(encoding) == "utf8" else encoding
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, "rt", encoding=encoding)
+    return path.open(encoding=encoding)
+
+
+def _unpacked_size(path: Path) -> int:
+    """Return a file's size or, if larger, the size that gzip states in its last four bytes."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        file.seek(max(size - 4, 0))
+        return max(size, int.from_bytes(file.read(), "little")) if path.suffix.lower() == ".gz" else size
+
+
+def _first_lines(file: IO[str], header: int) -> list[str]:
+    """Return enough lines to see the layout: many short ones or a few long ones."""
+    lines: list[str] = []
+    rows = size = 0
+    for line in file:
+        if "\0" in line:
+            raise UnicodeError
+        lines.append(line)
+        rows += len(lines) > header and not line.startswith(COMMENT) and bool(line.strip(" \t\n,;"))
+        size += len(line)
+        if rows >= HEAD_ROWS or (rows >= FEWEST_HEAD_ROWS and size > HEAD_CHARACTERS):
+            break
+    return lines
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _separator(lines: list[str], path: Path, decimal: str | None) -> str:
+    """Return the separator that splits most of the lower lines, into the largest share of numbers."""
+    lines = [line[:SEPARATOR_CHARACTERS] for line in lines if line.strip() and not line.startswith(COMMENT)]
+    lower = lines[len(lines) // 2 :][-SEPARATOR_LINES:]
+    floor = NUMBERS_BETWEEN_SPACES.get(suffix(path), NUMBERS_BETWEEN_SPACES["other"])
+    best, most = "\t", -1.0
+    for separator in "\t;|, ":
+        rows = [row for row in _split(lower, separator) if len(row) > 1]
+        if rows and 2 * len(rows) >= len(lower):
+            share = float(np.mean([number(cell) is not None for row in rows for cell in row]))
+            if share > most and (separator != " " or share > floor):
+                best, most = separator, share
+    # Lines such as 71,5 are one column or two. Only a heading with a comma in it shows that they are two.
+    if best == "," and decimal != "." and all(number(line, ",") is not None for line in lower):
+        headings = [line for line in lines if number(line, ",") is None]
+        if headings and "," not in headings[-1] and not decimal:
+            raise InputError(
+                f"{path}: '{lower[-1].strip()}' could be one number or two; give --decimal , or --decimal ."
+            )
+        return "\t" if decimal and not (headings and "," in headings[-1]) else best
+    return best
+
+
+def _body(
+    path: Path, encoding: str, separator: str, skip: int, width: int, as_text: set[int], decimal: str
+) -> tuple[pd.DataFrame, Array]:
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        with open_text(path, encoding) as file:
+            yield from itertools.islice(enumerate(_split(file, separator), 1), skip, None)
+
+    with decoding(path, encoding), warnings.catch_warnings():
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # stray words are reported later, by place
+        try:
+            cells = pd.read_csv(
+                path,
+                encoding=encoding,
+                sep=r"\s+" if separator == " " else separator,
+                skipinitialspace=True,
+                skiprows=skip,
+                skip_blank_lines=False,
+                header=None,
+                names=range(width),
+                index_col=False,
+                dtype=dict.fromkeys(as_text, object) or None,
+                na_values={j: [""] if j in as_text else MISSING for j in range(width)},
+                keep_default_na=False,
+                decimal=decimal,
+            )
+        except pd.errors.ParserError:
+            long = (f"row {i} has {len(row)} cells" for i, row in rows() if len(row) > width)
+            cause = next(long, None)
+            cause = f"{cause}, but the rows above have {width}" if cause else "a quotation mark is not closed"
+            raise InputError(f"{path}, {cause}; check its quotes and separators") from None
+        cells.index += skip + 1
+
+        # To pandas a blank line, bare separators and a row of NaN are alike, so those rows are read again.
+        gaps = cells
+        for j in sorted(range(width), key=as_text.__contains__):  # numbers are the quickest to search
+            if (gaps := gaps[gaps[j].isna()]).empty:
+                break
+        typed = {i: row for i, row in rows() if i in gaps.index} if len(gaps) else {}
+    blank = [i for i, row in typed.items() if not row or (len(row) == 1 < width and not text(row[0]))]
+    cells = cells.drop(index=blank) if blank else cells
+    return cells, cells.index.isin([i for i, row in typed.items() if not any(map(text, row))])
