@@ -20,9 +20,13 @@ def bench_csv() -> Iterator[Figure]:
     named = numbers.assign(label=rng.choice(["a", "b", "c"], ROWS)).set_axis(
         [f"cell{i}" for i in range(ROWS)]
     )
+    coded = numbers.assign(label=rng.integers(0, 3, ROWS)).set_axis(
+        pd.Index(rng.permutation(ROWS) + 1000, name="id")
+    )
     cases = {
         "20 features": (numbers, False, {}),
         "20 features, IDs and classes": (named, True, {}),
+        "20 features, IDs and classes as numbers": (coded, True, {}),
         "20 features, pandas' index, decimal commas": (numbers, True, {"sep": ";", "decimal": ","}),
     }
     with tempfile.TemporaryDirectory() as folder:

@@ -325,6 +325,143 @@ hdigit:
     - https://raw.githubusercontent.com/AllenWrong/Multi-View-Clustering-Papers/13a7a1f4eace233e91be86eca76fc75926ce1bcd/data%20loader/data/mnist.mat
     - https://raw.githubusercontent.com/thomaslin1990/Multi-View-Clustering-Papers/cf6f17e4d11fbc8fe66bd231b4e80f282fab86ca/data%20loader/data/mnist.mat
 
+pie:
+  title: PIE
+  variant: 680 faces of 68 people, 3 views
+  samples: 680
+  classes: 68
+  dims: [484, 256, 279]
+  credit: CMU Pose, Illumination, and Expression database (Sim, Baker, Bsat, 2003)
+  file: PIE.mat
+  checksum: sha256:7b7f5b73b140c9e00d6d9a4ed78e0292b298bd12fbcfb2c96125795c7f8150f8
+  urls:
+    - https://raw.githubusercontent.com/UeharaSetsuYu/Multi-view-Datasets/03e5a826bd0659e1e5dab71864c81b589fe12f05/PIE_face_10.mat
+
+aloi-10:
+  title: ALOI-10
+  variant: 10 objects, 4 views
+  samples: 1079
+  classes: 10
+  dims: [64, 64, 77, 13]
+  credit: Amsterdam Library of Object Images (Geusebroek, Burghouts, Smeulders, 2005)
+  file: ALOI-10.mat
+  checksum: sha256:e4b73bfe5cc6e5dceaf72a465765087dd9dcc3a8cb713012da40ec94f714bf6b
+  urls:
+    - https://raw.githubusercontent.com/muyu-sg/IMPRL/36e41a4fa989d52efb26f2776bfbbadb1153030f/data/ALOI.mat
+
+mnist-4:
+  title: MNIST-4
+  variant: 4 digits, 3 views
+  samples: 4000
+  classes: 4
+  dims: [30, 9, 30]
+  credit: MNIST (LeCun, Cortes, Burges)
+  file: MNIST-4.mat
+  checksum: sha256:7dbb45040d6ecd41f68f6076efeabe78b466721894dde382b9a258ce10b22502
+  urls:
+    - https://raw.githubusercontent.com/ChuanbinZhang/Multi-view-datasets/03ead31e6538322e4e0701c3c28a01595c1a015d/MNIST-4.mat
+
+hw2sources:
+  title: HW2sources
+  variant: 2,000 digits, MNIST and USPS views
+  samples: 2000
+  classes: 10
+  dims: [784, 256]
+  view_names: [MNIST, USPS]
+  credit: MNIST (LeCun, Cortes, Burges) and USPS (Hull, 1994) digits
+  file: HW2sources.mat
+  checksum: sha256:06ec42c071b6ae965dbf0b3e88c0009a94ee3f2ee02c5372ec8c1848110b13ba
+  urls:
+    - https://raw.githubusercontent.com/cshaowang/gmc/bceab2fe2c3c9aab0d5bf2dcce2ee255a53560c9/Dataset/HW2sources.mat
+
+webkb-1051:
+  title: WebKB-1051
+  variant: 1,051 pages, 2 views
+  samples: 1051
+  classes: 2
+  dims: [1840, 3000]
+  credit: CMU World Wide Knowledge Base project (Craven et al., 1998)
+  file: WebKB-1051.mat
+  checksum: sha256:a1a3e7c50dac79ade224d556e1ff371a190fbb56c174eadfe05bad74bcec52ea
+  urls:
+    - https://raw.githubusercontent.com/ChuanbinZhang/Multi-view-datasets/03ead31e6538322e4e0701c3c28a01595c1a015d/WebKB.mat
+
+cornell:
+  title: Cornell
+  variant: links and words of 195 pages
+  samples: 195
+  classes: 5
+  dims: [195, 1703]
+  view_names: [links, words]
+  credit: CMU World Wide Knowledge Base project (Craven et al., 1998)
+  file: Cornell.mat
+  checksum: sha256:df467c1497bd91ff8ac4165f441d6e9c93408882b86e209b98ca9c64f50ed660
+  urls:
+    - https://raw.githubusercontent.com/justcallmewilliam/COMVSC_All/7c353e38e6981702ff4e0b2223e05a5f28002d4a/0datasets/WebKB_cor2views.mat
+
+texas:
+  title: Texas
+  variant: links and words of 187 pages; one class has 1 sample
+  samples: 187
+  classes: 5
+  dims: [187, 1703]
+  view_names: [links, words]
+  credit: CMU World Wide Knowledge Base project (Craven et al., 1998)
+  file: Texas.mat
+  checksum: sha256:ecc0f49f18669e9f909e6643a81d1eb54d68a2c0c1d18f32b9d6af0f2b81be23
+  urls:
+    - https://raw.githubusercontent.com/huangdonghere/UDBGL/2406f61d919fe1883fcdd7bcca72f6acec0e50b6/data_WebKB-Texas.mat
+
+olympics:
+  title: Olympics
+  variant: 2 views of Twitter users; one class has 1 sample
+  samples: 464
+  classes: 29
+  dims: [4942, 3097]
+  credit: D. Greene and P. Cunningham, University College Dublin
+  file: Olympics.mat
+  checksum: sha256:ed0e943b668eee95f197e45d0ec0014bb5c7d1cd4544805ac598a330a8a9c8d5
+  urls:
+    - https://raw.githubusercontent.com/jingyachang/An-adaptive-weighted-self-representation-method-for-incomplete-multi-view-clustering/71d23e650c5c4c73ff8e7ef10f9efc3054b2cb3c/AWSR%E6%95%B0%E6%8D%AE%E9%9B%86/olympics_3view.mat
+
+stilldb:
+  title: Still DB
+  variant: action photos, 3 views
+  samples: 467
+  classes: 6
+  dims: [200, 200, 200]
+  credit: N. Ikizler, R. G. Cinbis, S. Pehlivan and P. Duygulu, ICPR 2008
+  file: StillDB.mat
+  checksum: sha256:6b74ba2e95145c5cafc6e6bed9e2b4ba7e5a0999c2988b2f3f443b4a9bb40b09
+  urls:
+    - https://raw.githubusercontent.com/jingyachang/An-adaptive-weighted-self-representation-method-for-incomplete-multi-view-clustering/71d23e650c5c4c73ff8e7ef10f9efc3054b2cb3c/AWSR%E6%95%B0%E6%8D%AE%E9%9B%86/still-2-mtv.mat
+
+forest-types:
+  title: ForestTypes
+  variant: satellite bands, and two sets of their residuals
+  samples: 523
+  classes: 4
+  dims: [9, 9, 9]
+  view_names: [bands, residuals S, residuals H]
+  credit: B. Johnson, R. Tateishi and Z. Xie, 2012; UCI Machine Learning Repository
+  file: ForestTypes.mat
+  checksum: sha256:5a9d9253233af3b9a15c0155cd2aaf6f23475ccc68dfffabcb963e836c8bb0d6
+  urls:
+    - https://raw.githubusercontent.com/Tracesource/PGAL/027470a7c8593d876bb978c06adb7983788ab966/datasets/ForestTypes.mat
+
+imdb:
+  title: IMDB
+  variant: words and 3 relation graphs of 4,780 films
+  samples: 4780
+  classes: 3
+  dims: [1232, 4780, 4780, 4780]
+  view_names: [words, graph 1, graph 2, graph 3]
+  credit: From IMDb; as distributed with AMOGCN
+  file: IMDB.mat
+  checksum: sha256:6f4f4770b2db97baac7be6f78ce352335fb7bf576e4a17afeaf7093aa4613527
+  urls:
+    - https://raw.githubusercontent.com/chenzl23/AMOGCN/ab9e96e69062ff4b8b019243e94442b419d7ffea/data/imdb5k.mat
+
 iris:
   title: Iris
   variant: scikit-learn's copy

@@ -2,12 +2,16 @@
 
 import inspect
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from mvbench.cli.common import DataDir, show
+from mvbench.cli.file_options import with_file_options
 from mvbench.errors import InputError, look_up
+
+if TYPE_CHECKING:
+    from mvbench.data import Dataset
 
 One = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Describe this one.")]
 
@@ -18,13 +22,28 @@ def _print_columns(rows: Sequence[Sequence[object]]) -> None:
         show("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths)).rstrip())
 
 
+@with_file_options
 def datasets(
-    name: One = None,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="NAME|FILE", help="Describe this one, or show how these files are read."),
+    ] = None,
     fetch: Annotated[bool, typer.Option("--fetch", help="Download it now.")] = False,
     data_dir: DataDir = None,
+    *,
+    file_options: dict[str, Any],
 ) -> None:
-    """List the benchmark datasets, or describe one."""
+    """List the benchmark datasets, describe one, or show how your own files would be read."""
     from mvbench import data
+
+    if names and (len(names) > 1 or file_options or not data.is_name(names[0])):
+        if fetch:
+            raise InputError("--fetch takes one name from the catalog, and no options for reading files")
+        return _show_roles(data.load_dataset(names, data_dir=data_dir, keep_absent=True, **file_options))
+    if file_options:
+        raise InputError(
+            f"--{next(iter(file_options))} needs files, as in: mvbench datasets rna.csv protein.csv"
+        )
 
     def state(entry: data.Entry) -> str:
         return (
@@ -35,14 +54,14 @@ def datasets(
             else "to download"
         )
 
-    if name is None:
+    if not names:
         if fetch:
             raise InputError("name the dataset to fetch, as in: mvbench datasets msrc-v1 --fetch")
         rows = [
             (e.name, e.samples, e.classes, len(e.dims), state(e), e.variant) for e in data.catalog().values()
         ]
         return _print_columns([("name", "samples", "classes", "views", "data", "variant"), *rows])
-    entry = data.catalog()[look_up("dataset", name, data.catalog())]
+    entry = data.entry(names[0])
     if fetch and entry.needs_download:
         data.fetch(entry.name, data_dir)
     path = data.locate(entry.name, data_dir) if entry.needs_download else None
@@ -55,6 +74,27 @@ def datasets(
     ]
     facts += [("features", ", ".join(views)), ("credit", entry.credit), ("data", str(path or state(entry)))]
     return _print_columns([*facts, *(("URL", url) for url in entry.urls)])
+
+
+def _show_roles(dataset: "Dataset") -> None:
+    """Print what each part of each source was taken for, then the other notes, then the result."""
+    from mvbench.data import preview
+
+    lines = []
+    for where in dict.fromkeys(part.where for part in dataset.roles):
+        parts = [part for part in dataset.roles if part.where == where]
+        width = max(len(part.role) for part in parts)
+        lines += [
+            where,
+            *(f"  {part.role:{width}}  {part.subject}; {part.remark}".removesuffix("; ") for part in parts),
+            "",
+        ]
+    told = set(map(str, dataset.roles))
+    lines += [note for note in dataset.notes if note not in told]
+    lines += preview(dataset)
+    lines.append(f"classes: {dataset.n_clusters or 'none'}")
+    for line in lines:
+        show("".join(char if char.isprintable() else " " for char in line))
 
 
 def methods(name: One = None) -> None:

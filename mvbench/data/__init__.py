@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from mvbench.data.catalogued.entries import Entry as Entry
     from mvbench.data.catalogued.entries import catalog as catalog
     from mvbench.data.catalogued.entries import entry as entry
+    from mvbench.data.catalogued.entries import is_name as is_name
     from mvbench.data.dataset import Dataset as Dataset
     from mvbench.data.dataset import preview as preview
     from mvbench.data.load import check_views as check_views
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "catalogued.download": ("fetch", "locate"),
-    "catalogued.entries": ("Entry", "catalog", "entry"),
+    "catalogued.entries": ("Entry", "catalog", "entry", "is_name"),
     "dataset": ("Dataset", "preview"),
     "load": ("check_views", "load_dataset"),
     "options": ("FileOptions",),

@@ -3,9 +3,12 @@
 import math
 import numbers
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
+
+import numpy as np
 
 NO_LABEL = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "<NA>", "null", "NULL", "?"])
 MISSING = NO_LABEL | {"None", "na", "-nan", "-", "--", "–", "—", "."}
@@ -81,11 +84,16 @@ def text(cell: Any) -> str:
 
 
 def texts(values: Any) -> list[str]:
-    """Return the cells of an array, a Series or an Index as text."""
-    if hasattr(values, "to_numpy"):
-        values = values.astype(object).to_numpy(na_value="")
-    cells = values.ravel().tolist()
+    """Return the cells of an array, a Series or an Index as text, with one spelling for each accent."""
+    cells = values.tolist() if values.ndim == 1 else values.ravel().tolist()
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iu":
+        return [f"{cell}" for cell in cells]
     try:
-        return list(map(str.strip, cells))  # the usual case, and much the faster
+        joined = "".join(cells)  # the usual case, and much the faster
     except TypeError:
-        return list(map(text, cells))
+        gaps = values.isna().tolist() if hasattr(values, "isna") else [False] * len(cells)
+        cells = ["" if gap else text(cell) for cell, gap in zip(cells, gaps)]
+        joined = "".join(cells)
+    if joined.isascii() and not any(space in joined for space in " \t\r\n"):
+        return cells
+    return [unicodedata.normalize("NFC", cell.strip()) for cell in cells]

@@ -1,7 +1,5 @@
 """Comparing lists of sample IDs."""
 
-import itertools
-import operator
 from collections.abc import Sequence
 
 RELATED = 0.5  # lists that share this much are of the same samples
@@ -11,7 +9,7 @@ def is_count(names: Sequence[str]) -> bool:
     """Tell whether names run 0, 1, 2, ... or 1, 2, 3, ..."""
     if not names or names[0] not in ("0", "1"):
         return False
-    return all(map(operator.eq, names, map(str, itertools.count(int(names[0])))))
+    return list(names) == [f"{k}" for k in range(int(names[0]), int(names[0]) + len(names))]
 
 
 def shared(first: Sequence[str] | None, second: Sequence[str] | None) -> float:

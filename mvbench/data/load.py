@@ -15,7 +15,7 @@ from mvbench.data.assemble import assemble
 from mvbench.data.assemble.join import join
 from mvbench.data.assemble.missing import Gaps, describe_cells, resolve
 from mvbench.data.catalogued.download import Folder
-from mvbench.data.catalogued.entries import catalog, entry
+from mvbench.data.catalogued.entries import entry, is_name
 from mvbench.data.catalogued.load import load_entry
 from mvbench.data.cells import texts
 from mvbench.data.dataset import Dataset
@@ -26,7 +26,7 @@ from mvbench.data.parts import Labels
 from mvbench.data.readers import label_file, read
 from mvbench.data.readers.base import Source, stem
 from mvbench.data.readers.frames import is_frame
-from mvbench.errors import InputError, fold, refusal, unknown
+from mvbench.errors import InputError, refusal, unknown
 
 
 def load_dataset(
@@ -62,9 +62,10 @@ def load_dataset(
     if isinstance(classes, str | int | os.PathLike):
         file_options["labels"], classes = str(classes), None
     options = _checked(file_options)
-    items = {key: Path(x).expanduser() if _is_path(x) else x for key, x in _named_views(source).items()}
+    given = _named_views(source)
+    items = {key: Path(x).expanduser() if _is_path(x) else x for key, x in given.items()}
     paths = [item for item in items.values() if isinstance(item, Path)]
-    if len(items) == len(paths) == 1 and _is_name(paths[0]):
+    if len(items) == len(paths) == 1 and is_name(*given.values()):
         item = entry(str(paths[0]))
         own = [
             *options.model_dump(exclude_defaults=True, exclude={"views", "missing"}),
@@ -95,7 +96,7 @@ def _load_own(
         items = {key: item for key, item in items.items() if key not in listed} or items
     elif classes is not None:
         ids = texts(classes.index) if is_frame(classes) else None
-        outside = Labels(
+        outside = Labels.of(
             "labels", texts(classes if is_frame(classes) else np.asarray(classes, dtype=object)), ids
         )
     sources = [source for key, item in items.items() for source in read(item, key, options)]
@@ -156,12 +157,6 @@ def _is_row(item: Any) -> bool:
 
 def _is_path(item: Any) -> bool:
     return isinstance(item, str | os.PathLike)
-
-
-def _is_name(path: Path) -> bool:
-    """A bare word is a name from the catalog, if only a misspelt one."""
-    bare = not path.suffix and len(path.parts) == 1
-    return bare and (fold(str(path)) in map(fold, catalog()) or not path.exists())
 
 
 def _checked(file_options: dict[str, Any]) -> FileOptions:

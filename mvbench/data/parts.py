@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
+import numpy as np
+
 from mvbench.arrays import Array, Matrix
 from mvbench.data.wording import counted, some
 
 NAMES_IN_A_NOTE = 6
+CHOOSE_VIEWS = "--views chooses the views"
 Name = str | int
 """The name of a row or a column or, if it has none, its number from 1."""
 
@@ -20,9 +23,9 @@ class Role(StrEnum):
     HEADER = "column names"
     IDS = "IDs"
     CLASSES = "classes"
-    PRESENCE = "the samples that each view has"
-    VIEW_NAMES = "the names of the views"
-    SPLITS = "parts of one set"
+    PRESENCE = "presence"
+    VIEW_NAMES = "view names"
+    SPLITS = "splits"
     DECIMAL = "a decimal number"
     LEFT_OUT = "left out"
 
@@ -43,12 +46,22 @@ class Part:
         """The user must hear of all that is left out, and of every guess."""
         return self.role is Role.LEFT_OUT or bool(self.remark)
 
-    def __str__(self) -> str:
+    @property
+    def subject(self) -> str:
         listed = some(self.names, NAMES_IN_A_NOTE)
-        many = f"{counted(len(self.names), self.kind)} ({listed})"
-        what = f"{self.kind} {listed}" if len(self.names) == 1 else many
-        deed = f"left out {what}" if self.role is Role.LEFT_OUT else f"read {what} as {self.role}"
-        return f"{self.where}: {deed}" + (f"; {self.remark}" if self.remark else "")
+        return (
+            f"{self.kind} {listed}"
+            if len(self.names) == 1
+            else f"{counted(len(self.names), self.kind)} ({listed})"
+        )
+
+    def __str__(self) -> str:
+        deed = (
+            f"left out {self.subject}"
+            if self.role is Role.LEFT_OUT
+            else f"read {self.subject} as {self.role}"
+        )
+        return f"{self.where}: {deed}; {self.remark}".removesuffix("; ")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -71,6 +84,8 @@ class View:
     """The number of each row in its file."""
     columns: Sequence[Name] | None = None
     """What an option calls each feature of a table."""
+    ends: tuple[int, ...] = (-1, 0)
+    """The features that stand where a column of classes would."""
     handle: str | None = None
     """What ``--labels`` would call the whole view: its file, sheet or variable."""
     absent: Array | None = None
@@ -83,14 +98,26 @@ class View:
         """The lengths of the two axes that can hold samples: in a stack of images, the first and the last."""
         return self.values.shape[0], self.values.shape[-1]
 
+    @property
+    def feature_labels(self) -> Sequence[Name]:
+        """What messages call each feature."""
+        return self.columns or self.features or range(1, self.shape[1] + 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Classes or clusters as text, with "" for a sample that has none."""
+    """Classes or clusters as text. Sample i has ``names[codes[i]]``, which is "" if it has none."""
 
     where: str
-    values: Sequence[str]
+    names: Sequence[str]
+    codes: Array
     ids: Sequence[str] | None = None
+
+    @classmethod
+    def of(cls, where: str, values: Sequence[str], ids: Sequence[str] | None = None) -> "Labels":
+        seen: dict[str, int] = {}
+        codes = np.array([seen.setdefault(value, len(seen)) for value in values], dtype=int)
+        return cls(where, list(seen), codes, ids)
 
 
 @dataclass
@@ -105,6 +132,11 @@ class Contents:
         """Give a role to some rows, columns, sheets or variables, if there are any."""
         if len(names):
             self.parts.append(Part(where, kind, names, role, remark))
+
+    def assign_each(self, where: str, kind: str, roles: Sequence[tuple[Name, Role, str]]) -> None:
+        """Take a name, a role and a remark for each, and put those together that have the same."""
+        for same in dict.fromkeys(item[1:] for item in roles):
+            self.assign(where, kind, [item[0] for item in roles if item[1:] == same], *same)
 
     def extend(self, other: "Contents") -> None:
         self.views += other.views

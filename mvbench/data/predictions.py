@@ -49,12 +49,12 @@ def read_labels(path: str | os.PathLike[str], dataset: Dataset) -> Array:
             columns = {name: columns[name] for name in chosen}
         elif "cluster" in columns:  # `mvbench cluster` also writes memberships
             columns = {"cluster": columns["cluster"]}
-        elif len(columns) == n != len((first := next(iter(columns.values()))).values) and first.ids is None:
-            rows = zip(*(column.values for column in columns.values()))
-            columns = {f"run {k + 1}": Labels(source.where, row) for k, row in enumerate(rows)}
+        elif len(columns) == n != len((first := next(iter(columns.values()))).codes) and first.ids is None:
+            rows = zip(*([column.names[k] for k in column.codes] for column in columns.values()))
+            columns = {f"run {k + 1}": Labels.of(source.where, row) for k, row in enumerate(rows)}
     named_true = [] if asked else [name for name in columns if names.names_truth(variable or name)]
     runs = {name: _clusters(column, dataset) for name, column in columns.items() if name not in named_true}
-    perfect = [name for name, run in runs.items() if np.array_equal(run, dataset.labels)]
+    perfect = [name for name, run in runs.items() if (run == dataset.labels).all()]
     if not asked and not named_true and 0 < len(perfect) < len(runs):
         named_true = [name for name in perfect if names.names_class_variable(name)]
         if not named_true and (doubtful := [name for name in perfect if not names.names_run(name)]):
@@ -75,13 +75,13 @@ def _variable_runs(source: Variables, asked: str | None, n: int) -> tuple[str, d
     found = {}
     for name in [pick(source.arrays, asked, source.where)] if asked else source.arrays:
         value = source.arrays[name]
-        if np.ndim(value if not isinstance(value, list) else None) == 2:
+        if getattr(value, "ndim", 0) == 2:
             value = list(dense(value).T if value.shape[0] == n else dense(value))
         vectors = [class_vector(item) for item in (value if isinstance(value, list) else [value])]
         runs = [texts(vector) for vector in vectors if vector is not None]
         if runs and len(runs) == len(vectors):
             found[name] = {
-                str(k): Labels(f"{source.where}, run {k} of '{name}'", r) for k, r in enumerate(runs, 1)
+                str(k): Labels.of(f"{source.where}, run {k} of '{name}'", r) for k, r in enumerate(runs, 1)
             }
     if not found:
         raise InputError(f"{source.where} holds no labels: they are whole numbers or words, one per sample")
@@ -94,9 +94,9 @@ def _variable_runs(source: Variables, asked: str | None, n: int) -> tuple[str, d
 
 
 def _clusters(column: Labels, dataset: Dataset) -> Array:
-    values, _ = matched(column, dataset.ids, dataset.n_samples)
-    if lacking := [dataset.ids[i] if dataset.ids else i + 1 for i, value in enumerate(values) if not value]:
+    clusters, _ = encode(matched(column, dataset.ids, dataset.n_samples)[0])
+    if lacking := [dataset.ids[i] if dataset.ids else i + 1 for i in np.flatnonzero(clusters < 0).tolist()]:
         raise InputError(
             f"{column.where} has no cluster for {counted(len(lacking), 'sample')} ({some(lacking)})"
         )
-    return encode(values, column.where)[0]
+    return clusters

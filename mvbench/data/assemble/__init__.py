@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from mvbench.data.assemble import leaks
 from mvbench.data.assemble.classes import attach
 from mvbench.data.assemble.join import join, joined_index
+from mvbench.data.assemble.leaks import check_for_classes
 from mvbench.data.assemble.missing import Gaps, resolve
 from mvbench.data.dataset import Dataset
 from mvbench.data.ids import only_counts
@@ -40,9 +40,7 @@ def assemble(name: str, found: Contents, options: FileOptions, keep_absent: bool
             view.values if rows.all() else view.values[rows],
             None if labels is None else labels[rows[kept]],
         )
-        if len(views) > 1:
-            leaks.check_view(view, X, classes)
-        notes += leaks.check_features(view, X, classes)
+        notes += check_for_classes(view, X, classes, alone=len(views) == 1)
 
     index = joined_index(found.views, ids)
     if not kept.all():  # without IDs, the numbers of the rows tell which samples are left

@@ -51,7 +51,8 @@ def join(views: list[View], remedy: str = BY_POSITION) -> tuple[list[View], list
 
 def check_ids(ids: Sequence[str], where: str, rows: Array | None = None) -> None:
     """Raise an InputError unless every sample has an ID of its own."""
-    if len(set(ids)) == len(ids) and all(ids):
+    hashes = np.sort(np.fromiter(map(hash, ids), np.int64, len(ids)))  # faster than a set
+    if all(ids) and (np.diff(hashes).all() or len(set(ids)) == len(ids)):
         return
     numbers = np.arange(1, len(ids) + 1) if rows is None else rows
     if "" in ids:
@@ -88,14 +89,13 @@ def joined_index(views: list[View], ids: Sequence[str] | None) -> Any:
 
     A sample that it lacks gets its entry in another index, or else its ID.
     """
-    first, *others = [view for view in views if view.index is not None] or [None]
-    if (
-        first is None
-        or not (first.ids and ids)
-        or (len(first.ids) == len(ids) and set(first.ids) != set(ids))
-    ):
-        return first and first.index
-    entries = {text(entry): entry for view in others if view for entry in view.index}
+    indexed = [view for view in views if view.index is not None]
+    if not indexed:
+        return None
+    first = indexed[0]
+    if not first.ids or not ids or (len(first.ids) == len(ids) and set(first.ids) != set(ids)):
+        return first.index  # its rows were paired by position
+    entries = {text(entry): entry for view in indexed[1:] for entry in view.index}
     position = {name: i for i, name in enumerate(first.ids)}
     lacking = [name for name in ids if name not in position]
     position |= {name: i for i, name in enumerate(lacking, len(position))}

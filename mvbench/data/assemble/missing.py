@@ -81,7 +81,7 @@ class Resolved:
 def resolve(gaps: list[Gaps], policy: str, keep_absent: bool) -> Resolved:
     """Apply the option ``missing``. With ``keep_absent``, "impute" leaves absent views absent."""
     absent = np.column_stack([view.absent for view in gaps])
-    holed = np.isin(np.arange(len(absent)), np.concatenate([view.rows for view in gaps]))
+    holed = np.bincount(np.concatenate([view.rows for view in gaps]), minlength=len(absent)) > 0
     complete, everyone = ~holed & ~absent.any(axis=1), np.ones(len(absent), dtype=bool)
     if complete.all():
         return Resolved([view.view.values for view in gaps], None, everyone, 0, [])
@@ -102,7 +102,7 @@ def resolve(gaps: list[Gaps], policy: str, keep_absent: bool) -> Resolved:
             f"{found}. Give --missing drop to use the complete {left}, or --missing impute to fill in each "
             f"feature's mean{keep}"
         )
-    viewless = absent.all(axis=1)
+    viewless = absent.sum(axis=1) == len(gaps)
     if policy == "keep" and viewless.any():
         raise InputError(
             f"every view is empty (NaN) for {_samples(gaps[0].view, viewless)}; remove them, or give --missing drop"
@@ -143,7 +143,7 @@ def _samples(view: View, marked: Array) -> str:
 
 def _place(view: View, row: int, column: int) -> str:
     sample = f"sample {some([view.ids[row] if view.ids else row + 1])}"
-    feature = some([(view.columns or view.features or range(1, view.shape[1] + 1))[column]])
+    feature = some([view.feature_labels[column]])
     if view.rows is None:
         return f"{sample}, feature {feature}"
     return f"row {view.rows[row]}{f' ({sample})' if view.ids else ''}, column {feature}"

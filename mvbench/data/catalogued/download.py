@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mvbench.data.catalogued.entries import Entry, entry
 from mvbench.errors import DatasetUnavailable, InputError, fold
@@ -101,19 +101,13 @@ def _download(item: Entry, own: Path | None) -> Path:
 
 def _try(url: str, item: Entry, target: Path) -> _Failure | None:
     """Try one URL, and return what went wrong, if anything."""
+    import requests
     from requests import exceptions
-    from urllib3.exceptions import InvalidHeader, MaxRetryError
-    from urllib3.util import Retry
+    from urllib3.exceptions import MaxRetryError
 
     try:
-        return None if _transfer(url, item, target) else _Failure("wrong checksum", may_pass=True)
-    except exceptions.HTTPError as error:
-        status = error.response.status_code
-        try:
-            wait = Retry().parse_retry_after(error.response.headers.get("Retry-After", "0"))
-        except InvalidHeader:
-            wait = 0.0
-        return _Failure(f"HTTP {status}", status == 429 or status >= 500, wait)
+        with requests.get(url, stream=True, timeout=TIMEOUT) as response:
+            return _save(response, item, target) if response.ok else _refusal(response)
     except exceptions.ProxyError:
         return _Failure("the proxy cannot be reached, or refuses; check HTTPS_PROXY")
     except exceptions.SSLError:
@@ -126,23 +120,30 @@ def _try(url: str, item: Entry, target: Path) -> _Failure | None:
         return _Failure(f"cannot write to {target.parent}: {error.strerror or error}; set MVBENCH_CACHE")
 
 
-def _transfer(url: str, item: Entry, target: Path) -> bool:
-    """Download one URL, and move it into place in one step only if its checksum is right."""
-    import requests
+def _refusal(response: Any) -> _Failure:
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    try:
+        wait = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        wait = 0.0
+    status = response.status_code
+    return _Failure(f"HTTP {status}", status == 429 or status >= 500, wait)
+
+
+def _save(response: Any, item: Entry, target: Path) -> _Failure | None:
+    """Download a reply, and move it into place in one step only if its checksum is right."""
     from tqdm import tqdm
 
     target.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        tempfile.TemporaryDirectory(dir=target.parent) as scratch,
-        requests.get(url, stream=True, timeout=TIMEOUT) as response,
-    ):
-        response.raise_for_status()
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         partial, size = Path(scratch) / item.file, response.raw.length_remaining
         bar = tqdm(desc=item.file, total=size, unit="B", unit_scale=True, leave=False, disable=None)
         with bar, partial.open("wb") as file:
             for chunk in response.iter_content(2**16):
                 bar.update(file.write(chunk))
         if not is_catalogued(partial, item):
-            return False
+            return _Failure("wrong checksum", may_pass=True)
         partial.replace(target)
-    return True
+    return None

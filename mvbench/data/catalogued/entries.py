@@ -2,11 +2,12 @@
 
 import functools
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 import yaml
 
-from mvbench.errors import look_up
+from mvbench.errors import fold, look_up
 from mvbench.machine import bundled
 
 
@@ -57,6 +58,13 @@ def catalog() -> dict[str, Entry]:
         fields |= {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
         entries[name] = Entry(name=name, **fields)
     return entries
+
+
+def is_name(word: str | Path) -> bool:
+    """Tell whether this is a name from the catalog, if only a misspelt one, and not a file or a folder."""
+    path = Path(word)
+    bare = not path.suffix and len(path.parts) == 1 and str(word) == path.name
+    return bare and (fold(path.name) in map(fold, catalog()) or not path.exists())
 
 
 def entry(name: str) -> Entry:

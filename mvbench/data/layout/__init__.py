@@ -1,21 +1,24 @@
 """Stage 2: every row, column, sheet and variable gets one role. Where a guess could be wrong unseen, it stops."""
 
-import dataclasses
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from mvbench.data.cells import text
 from mvbench.data.ids import is_count
 from mvbench.data.layout import names
+from mvbench.data.layout.axes import oriented
 from mvbench.data.layout.classes import read_classes
 from mvbench.data.layout.columns import split
 from mvbench.data.layout.keys import Key, Kind, find_keys
 from mvbench.data.layout.modalities import interpret_modalities
-from mvbench.data.layout.orientation import find_turns, oriented
+from mvbench.data.layout.orientation import find_turns
 from mvbench.data.layout.tables import INDEX, Table, find_table, from_frame
 from mvbench.data.layout.variables import interpret_variables
 from mvbench.data.matrices import as_matrix
 from mvbench.data.options import FileOptions
-from mvbench.data.parts import Contents, Labels, Role, View
+from mvbench.data.parts import CHOOSE_VIEWS, Contents, Labels, Role, View
 from mvbench.data.readers.base import Annotated, Frame, Grid, Source, Variables
 from mvbench.data.wording import some
 from mvbench.errors import InputError, fold, unknown
@@ -45,6 +48,7 @@ def interpret(
     for item in _split_tables(contents, inner):
         found.extend(item)
 
+    within = len(found.labels)
     known = [axis for view in found.views for axis in (view.ids, view.features) if axis]
     sizes = {size for view in found.views for size in view.shape}
     for sheet in sheets:
@@ -62,7 +66,7 @@ def interpret(
     found.views.sort(
         key=lambda view: order.index(fold(view.name)) if fold(view.name) in order else len(order)
     )
-    return _orient(found, options, confirmed=bool(classes or options.asked_labels))
+    return _orient(found, options, confirmed=bool(options.asked_labels) or len(found.labels) > within)
 
 
 def plain_view(source: Source) -> View:
@@ -82,7 +86,7 @@ def plain_view(source: Source) -> View:
             f"{source.where}: the column {some(others, 1)} holds text, IDs or classes, not measurements; make IDs "
             "the index with set_index, and drop the rest"
         )
-    return found.views[0]
+    return replace(found.views[0], values=np.ascontiguousarray(found.views[0].values))
 
 
 def _is_view(sheet: Grid, options: FileOptions) -> bool:
@@ -100,7 +104,7 @@ def _other_sheet(sheet: Grid, options: FileOptions, known: list[Sequence[str]], 
     if asked and any(asked in map(text, row) for row in sheet.head):
         return read_classes(sheet, asked, options, known, sizes)
     found = Contents()
-    found.assign(str(sheet.files[0]), "sheet", [sheet.name], Role.LEFT_OUT, "--views chooses the views")
+    found.assign(str(sheet.files[0]), "sheet", [sheet.name], Role.LEFT_OUT, CHOOSE_VIEWS)
     return found
 
 
@@ -113,10 +117,10 @@ def _split_tables(contents: list[Contents | Table], options: FileOptions) -> lis
     lengths = {len(table.cells) for table in tables} | {view.shape[0] for view in others}
     places = {tuple(table.empty.nonzero()[0]) for table in tables} | {() for _ in others}
     keys = find_keys(tables, options, known)
-    if len(lengths) > 1 or len(places) == 1 or (any(keys) and options.id != "none"):
-        if any(table.empty.any() for table in tables):
-            tables = [table.without_empty_rows() for table in tables]
-            keys = find_keys(tables, options, known)
+    are_samples = len(lengths) == 1 < len(places) and (options.id == "none" or not any(keys))
+    if any(places) and not are_samples:
+        tables = [table.without_empty_rows() for table in tables]
+        keys = find_keys(tables, options, known)
     done = (split(table, own, options) for table, own in zip(tables, keys))
     return [item if isinstance(item, Contents) else next(done) for item in contents]
 
@@ -143,9 +147,9 @@ def _check_names(
 def _orient(found: Contents, options: FileOptions, confirmed: bool) -> Contents:
     views, labels = found.views, found.labels
     if options.id == "none":
-        labels = [dataclasses.replace(item, ids=None) for item in labels]
-        unnamed = {"features": None} if options.orientation == "columns" else {"ids": None}
-        views = [dataclasses.replace(view, **unnamed) for view in views]
+        labels = [replace(item, ids=None) for item in labels]
+        in_columns = options.orientation == "columns"
+        views = [replace(view, features=None) if in_columns else replace(view, ids=None) for view in views]
     if options.orientation:
         turns = [options.orientation == "columns" and view.samples_in != "rows" for view in views]
     else:

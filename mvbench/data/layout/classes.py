@@ -54,8 +54,8 @@ def read_classes(
 ) -> Contents:
     """Return the true classes: the column that was asked for, the only one, or the one with a customary name."""
     columns, found = label_columns(source, column, options, known, sizes)
-    if len(columns) > 1 and all(len(item.values) == 1 for item in columns.values()):  # written along one line
-        columns = {"1": Labels(source.where, [item.values[0] for item in columns.values()])}
+    if len(columns) > 1 and all(len(item.codes) == 1 for item in columns.values()):  # written along one line
+        columns = {"1": Labels.of(source.where, [item.names[0] for item in columns.values()])}
     customary = list(columns) if len(columns) == 1 else list(filter(names.names_class_variable, columns))
     if not column and len(customary) != 1:
         first = next(iter(customary or columns))
@@ -97,7 +97,7 @@ def label_columns(
     else:
         assert isinstance(source, Variables)
         vectors = {name: v for name, value in source.arrays.items() if (v := class_vector(value)) is not None}
-        columns = {name: Labels(f"{source.where}, '{name}'", texts(v)) for name, v in vectors.items()}
+        columns = {name: Labels.of(f"{source.where}, '{name}'", texts(v)) for name, v in vectors.items()}
         found.assign(
             source.where, "variable", [name for name in source.arrays if name not in vectors], Role.LEFT_OUT
         )
@@ -115,10 +115,9 @@ def _table_columns(
 ) -> tuple[dict[str, Labels], Contents]:
     options = FileOptions(id=options.id, labels=column)
     table = find_table(source, options, {name for ids in known for name in ids})
-    first = np.arange(len(table.cells)) == 0
-    is_numbering = texts(table.cells.iloc[0]) == [str(j) for j in table.cells.columns]
-    if is_numbering and not table.headings and len(first) - 1 in sizes and len(first) not in sizes:
-        table = table.without(first, table.cells.index, "pandas numbers unnamed columns so", Role.HEADER)
+    n, is_numbering = len(table.cells), texts(table.cells.iloc[0]) == [str(j) for j in table.cells.columns]
+    if is_numbering and not table.headings and n - 1 in sizes and n not in sizes:
+        table = table.without([0], [1], "pandas numbers unnamed columns so", Role.HEADER)
     if len(table.cells) not in sizes:  # or else the empty rows are samples without a label
         table = table.without_empty_rows()
     keys = find_keys([table], options, known)[0][
@@ -130,6 +129,5 @@ def _table_columns(
     for j in table.cells.columns.difference([key.column for key in keys]):
         name = str(j + 1 if str(table.name(j)) in columns else table.name(j))
         name = column if column and table.find(column) == j else name
-        where = f"{table.where}, column {some([table.name(j)])}"
-        columns[name] = Labels(where, table.texts(j), keys[0].values if keys else None)
+        columns[name] = table.labels(j, keys[0].values if keys else None)
     return columns, table.found

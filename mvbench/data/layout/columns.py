@@ -15,103 +15,109 @@ from mvbench.errors import InputError, fold
 
 NEAR_AN_END = 10  # rows; that is where people put a row of classes
 SOME_NUMBERS = 0.2  # a column with this share of numbers is one of numbers with mistakes, not one of words
+GUESSED = "classes are never features"
 
 
 def split(table: Table, keys: list[Key], options: FileOptions) -> Contents:
     """Return a table's view, unless it has no numbers, its classes, and the roles of its columns."""
     key, found = (keys[0] if keys else None), table.found
-    taken = [key.column for key in keys]
-    classes = _class_columns(table, options, taken)
-    scored = classes[:1] if options.labels is None or table.find(options.asked_labels) is not None else []
-    ignored = [j for j in map(table.find, options.ignore or ()) if j is not None and j not in taken + scored]
-    others = [j for j in table.cells.columns if j not in {*taken, *classes, *ignored}]
+    roles = _roles_by_name(table, keys, options)
+    others = [j for j in table.cells.columns if j not in roles]
     if key and table.headings:
-        table = _without_named_rows(table, key, others, options, find_classes=not classes)
-    ids = key and (key.values if len(key.values) == len(table.cells) else ids_in(table, key.column))
-    found.labels += [
-        Labels(f"{table.where}, column {some([table.name(j)])}", table.texts(j), ids) for j in scored
-    ]
+        table = _without_named_rows(table, key, others, options, Role.CLASSES in dict(roles.values()))
+    ids = None
+    if key:
+        ids = key.values if len(key.values) == len(table.cells) else ids_in(table, key.column)
+    found.labels += [table.labels(j, ids) for j in roles if roles[j][0] == Role.CLASSES]
 
-    numbers = {j: _numbers(table, j) for j in others}
-    features = [j for j in others if numbers[j] is not None]
-    words = [j for j in others if numbers[j] is None]
+    cells, dtypes, words = table.cells.copy(deep=False), table.cells.dtypes.to_dict(), []
+    for j in others:
+        if dtypes[j].name == "category" or _are_codes(table, j):
+            words.append(j)
+        elif dtypes[j].kind not in "biuf":
+            if (numbers := _numbers(table, j)) is None:
+                words.append(j)
+            else:
+                cells[j] = numbers
+    features = sorted(set(others) - set(words))
+    naming = words + [key.column for key in keys if key.kind == Kind.SURE]
     if options.id != "none":
-        _refuse_long_table(table, [*words, *(k.column for k in keys if k.kind == Kind.SURE)], features)
-    guessed = key is not None and key.kind == Kind.WHOLE
-    table.assign(taken[:1], Role.IDS, "if it is a feature, give --id none" * guessed)
-    table.assign(taken[1:], Role.LEFT_OUT, "more IDs")
-    table.assign(scored, Role.CLASSES, "" if options.labels else "classes are never features")
-    table.assign([j for j in classes if j not in scored + ignored], Role.LEFT_OUT, "named like classes")
-    table.assign(ignored, Role.LEFT_OUT, "as --ignore asks")
-    if words:
-        hint = f"; {option('labels', table.name(words[0]))} scores against it"
-        table.assign(
-            words, Role.LEFT_OUT, "words or codes" + hint * (not found.labels and not options.labels)
+        _refuse_long_table(table, naming, features)
+    for j in words:
+        hint = (
+            ""
+            if found.labels or options.labels
+            else f"; {option('labels', table.name(words[0]))} scores against it"
         )
+        roles[j] = Role.LEFT_OUT, f"words or codes{hint}"
+    found.assign_each(table.where, "column", [(table.name(j), *roles[j]) for j in roles])
     if features:
-        source = table.source
+        values = cells[features].to_numpy(dtype=float, copy=isinstance(table.source, Frame))
+        values.flags.writeable = True
         view = View(
-            name=source.name,
+            name=table.source.name,
             where=table.where,
-            values=np.column_stack([numbers[j] for j in features]),  # type: ignore[misc]
+            values=values,
             ids=ids,
             numbered=key is not None and key.kind == Kind.ROW_NUMBERS,
             features=[table.heading(j) for j in features] if table.headings else None,
-            row_headings=[table.heading(j) for j in taken + words if j in taken or j < features[0]],
-            rows=table.cells.index.to_numpy(),
+            row_headings=[table.heading(j) for j in roles if j < features[0] or (key and j == key.column)],
+            rows=cells.index.to_numpy(),
             columns=[table.name(j) for j in features],
-            handle=source.handle,
-            index=source.frame.index[table.cells.index - 1] if isinstance(source, Frame) else None,
+            ends=(-1,) if table.headings or words else (-1, 0),
+            handle=table.source.handle,
+            index=table.source.frame.index[cells.index - 1] if isinstance(table.source, Frame) else None,
         )
         found.views.append(view)
     return found
 
 
-def _class_columns(table: Table, options: FileOptions, taken: list[int]) -> list[int]:
-    """Return the columns of classes, which are never features. One that was asked for comes first."""
-    headings = {j: name for j, name in table.headings.items() if j != INDEX and j not in taken}
-    classes = [j for j, name in headings.items() if names.names_classes(name)]
-    last = table.cells.columns[-1]
-    if not classes and fold(table.heading(last)) == "y" and "x" not in map(fold, headings.values()):
-        classes = [last] if _are_classes(table.texts(last)) else []
-    asked = table.find(options.asked_labels)
-    return classes if asked is None else [asked, *(j for j in classes if j != asked)]
+def _roles_by_name(table: Table, keys: list[Key], options: FileOptions) -> dict[int, tuple[Role, str]]:
+    """Return the roles that the IDs, the headings and the options decide. A later rule overrides an earlier."""
+    classes = [j for j, name in table.headings.items() if j != INDEX and names.names_classes(name)]
+    last, headings = table.cells.columns[-1], [fold(name) for name in table.headings.values()]
+    if not classes and headings[-1:] == ["y"] and "x" not in headings and _recur(table.texts(last)):
+        classes = [last]
+    ignored = [j for j in map(table.find, options.ignore or ()) if j is not None]
+    roles = dict.fromkeys(classes, (Role.LEFT_OUT, "named like classes"))
+    roles |= dict.fromkeys(ignored, (Role.LEFT_OUT, "as --ignore asks"))
+    roles |= {key.column: (Role.LEFT_OUT, "more IDs") for key in keys[1:]}
+    for key in keys[:1]:
+        roles[key.column] = Role.IDS, "if it is a feature, give --id none" if key.kind == Kind.WHOLE else ""
+    if (asked := table.find(options.asked_labels)) is not None:
+        roles[asked] = Role.CLASSES, ""
+    elif classes and options.labels is None and options.orientation != "columns":
+        roles[classes[0]] = Role.CLASSES, GUESSED
+    return roles
 
 
-def _are_classes(cells: list[str]) -> bool:
-    """Tell whether cells are words or whole numbers that recur."""
+def _recur(cells: list[str]) -> bool:
+    """Tell whether cells are words or whole numbers that recur, as classes do."""
     values = set(cells) - {""}
-    return (
-        len(values) > 0
-        and 2 * len(values) <= len(cells)
-        and not any((number(v) or 0) % 1 > 0 for v in values)
-    )
+    return 0 < len(values) <= len(cells) / 2 and not any((number(value) or 0) % 1 > 0 for value in values)
 
 
 def _without_named_rows(
-    table: Table, key: Key, columns: list[int], options: FileOptions, find_classes: bool
+    table: Table, key: Key, columns: list[int], options: FileOptions, scored: bool
 ) -> Table:
-    """Take out the rows that ``--ignore`` names, and the classes of a table whose samples are its columns."""
-    ids = key.values
-    asked = [
+    """Take out the rows that the options name, and the classes of a table whose samples are its columns."""
+    ids, headings = key.values, [table.heading(j) for j in columns]
+    asked = {
         name for name in (options.asked_labels, *(options.ignore or ())) if name and table.find(name) is None
-    ]
-    ends = {*range(len(ids))[:NEAR_AN_END], *range(len(ids))[-NEAR_AN_END:]}
-    customary = [i for i in sorted(ends) if names.names_classes(ids[i])] if find_classes else []
-    marked = {i: ids[i] for i in customary if options.orientation != "rows" and ids[i] not in asked}
-    marked |= {ids.index(name): name for name in asked if name in ids}
-    for i, name in sorted(marked.items(), reverse=True):
+    }
+    rows = {i for i, name in enumerate(ids) if name in asked} if asked else set()
+    if not scored and options.orientation != "rows":
+        ends = (*range(len(ids))[:NEAR_AN_END], *range(len(ids))[-NEAR_AN_END:])
+        rows |= {i for i in ends if names.names_class_row(ids[i])}
+    for i in sorted(rows, reverse=True):
         cells = texts(table.cells.iloc[i][columns])
-        is_classes = name == options.asked_labels or (name not in asked and _are_classes(cells))
-        row = np.arange(len(table.cells)) == i
-        if is_classes and options.labels in (None, name):
-            headings = [table.heading(j) for j in columns]
-            table.found.labels.append(Labels(f"{table.where}, row {some([name])}", cells, headings))
+        if ids[i] == options.labels or (ids[i] not in asked and options.labels is None and _recur(cells)):
+            table.found.labels.append(Labels.of(f"{table.where}, row {some([ids[i]])}", cells, headings))
+            table = table.without([i], [ids[i]], "" if options.labels else GUESSED, Role.CLASSES)
+        elif ids[i] in asked or all(number(cell) is None for cell in cells if cell):
             table = table.without(
-                row, marked, "" if options.labels else "classes are never features", Role.CLASSES
+                [i], [ids[i]], "as --ignore asks" if ids[i] in asked else "named like classes"
             )
-        elif is_classes or name in asked:
-            table = table.without(row, marked, "named like classes" if is_classes else "as --ignore asks")
     return table
 
 
@@ -124,16 +130,11 @@ def _are_codes(table: Table, column: int) -> bool:
 
 
 def _numbers(table: Table, column: int) -> Array | None:
-    """Return the numbers in a column, or None if it holds words or codes. A stray word is an error."""
-    series = table.cells[column]
-    if series.dtype == "category" or _are_codes(table, column):
-        return None
-    if series.dtype.kind in "biuf":
-        return series.to_numpy(dtype=float, na_value=np.nan)
-    codes, distinct = series.astype(object).fillna("").factorize()
+    """Return the numbers in a column of text, or None if most of it is words. A stray word is an error."""
+    codes, distinct = table.cells[column].astype(object).fillna("").factorize()
     decimal, doubtful = (table.decimal, None) if table.decimal else decimal_mark(distinct)
     if decimal is None and doubtful and "," in doubtful:
-        raise doubtful_comma(f"{table.where}, column {some([table.name(column)])}", doubtful)
+        raise doubtful_comma(table.place(column), doubtful)
     parsed = [number(cell, decimal or ".") for cell in distinct]
     stray = np.array([value is None for value in parsed])[codes]
     if not stray.any():
@@ -141,44 +142,32 @@ def _numbers(table: Table, column: int) -> Array | None:
     numeric = np.array([is_decorated(text(cell)) for cell in distinct])[codes]
     if numeric.sum() < min((stray & ~numeric).sum(), SOME_NUMBERS * len(codes)):
         return None
-    raise _not_a_number(table, column, np.flatnonzero(stray), decimal or ".")
 
-
-def _not_a_number(table: Table, column: int, strays: Array, decimal: str) -> InputError:
-    row, cells = table.cells.index[strays[0]], texts(table.cells.iloc[strays[0]])
-    cell = text(table.cells.loc[row, column])
+    first = int(stray.argmax())
+    cell, row, cells = text(distinct[codes[first]]), table.cells.index[first], texts(table.cells.iloc[first])
     if number(cell) is not None:
-        remedy = f"the decimal mark was taken to be '{decimal}'; use one mark, and give it as --decimal"
-    elif strays[0] < NEAR_AN_END and all(number(word) is None for word in cells if word):
-        remedy = f"if this row holds the column names, give --header {row}"
-        if cells[0]:
-            remedy += (
-                f"; if it holds classes, {option('labels', cells[0])}; otherwise {option('ignore', cells[0])}"
-            )
+        remedy = f"the decimal mark was taken to be '{decimal or '.'}'; use one, and give it as --decimal"
+    elif first < NEAR_AN_END and cells[0] and all(number(word) is None for word in cells if word):
+        remedy = (
+            f"if this row holds the column names, give --header {row}; if it holds classes, "
+            f"{option('labels', cells[0])}; otherwise {option('ignore', cells[0])}"
+        )
     else:
-        name = column + 1 if "," in table.heading(column) else table.name(column)
-        remedy = f"correct it, empty it, or leave the column out with {option('ignore', name)}"
-    more = f" ({len(strays) - 1:,} more in this column)" if len(strays) > 1 else ""
-    place = f"{table.where}, row {row}, column {some([table.name(column)])}"
-    return InputError(f"{place}: {some([cell])} is not a number{more}; {remedy}")
+        remedy = f"correct it, empty it, or leave the column out with {option('ignore', table.name(column))}"
+    more = f" ({stray.sum() - 1:,} more in this column)" if stray.sum() > 1 else ""
+    raise InputError(f"{table.place(column, row)}: {some([cell])} is not a number{more}; {remedy}")
 
 
 def _refuse_long_table(table: Table, words: list[int], features: list[int]) -> None:
     """Stop at a table with a row for each value, named by columns that each repeat but are distinct together."""
-    naming = [j for j in features if names.may_be_id(table.heading(j)) and table.heading(j)]
-    values = [j for j in features if j not in naming]
-    values = [j for j in values if len(values) == 1 or names.names_values(table.heading(j))]
-    naming = sorted(naming + words)
-    if not values or len(naming) < 2:
-        return
+    naming = sorted(words + [j for j in features if names.names_samples(table.heading(j))])
+    numeric = [j for j in features if j not in naming] if len(naming) > 1 else []
+    values = [table.name(j) for j in numeric if len(numeric) == 1 or names.names_values(table.heading(j))]
     cells = table.cells[naming]
-    if (2 * cells.nunique() > len(cells)).any() or cells.duplicated().any():
-        return
-    headings = [table.heading(j) for j in naming]
-    sample = next(filter(names.names_samples, headings), headings[0])
-    others = [name for name in headings if name != sample]
-    raise InputError(
-        f"{table.where} is a long table, with a row for each {' and '.join(headings)}, but a view has a row for "
-        f"each sample. Make it wide, as pandas does with pivot(index={sample!r}, columns={others!r}, "
-        f"values={table.heading(values[0])!r}), or give --id none if each row is a sample"
-    )
+    if values and (cells.nunique() <= len(cells) / 2).all() and not cells.duplicated().any():
+        sample, *others = sorted(map(table.name, naming), key=lambda name: not names.names_samples(str(name)))
+        raise InputError(
+            f"{table.where} is a long table, with a row for each value, but a view has a row for each sample. Make "
+            f"it wide, as pandas does with pivot(index={sample!r}, columns={others!r}, values={values[0]!r}), or "
+            "give --id none if each row is a sample"
+        )

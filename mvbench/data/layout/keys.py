@@ -75,9 +75,16 @@ def _candidates(table: Table, options: FileOptions, elsewhere: set[str]) -> list
         kind = _kind(table, j, first)
         if kind is not None and (unsure or kind != Kind.WHOLE):
             values = ids_in(table, j)
-            counts = kind == Kind.SAVED_INDEX and is_count(list(filter(None, values)))
+            counts = kind == Kind.SAVED_INDEX and _counts_rows(table, j)
             keys.append(Key(j, Kind.ROW_NUMBERS if counts else kind, values))
     return keys
+
+
+def _counts_rows(table: Table, column: int) -> bool:
+    numbers = table.cells[column]
+    if numbers.dtype.kind == "i":  # much faster than comparing their text
+        return bool(numbers.iloc[0] in (0, 1) and (numbers.diff()[1:] == 1).all())
+    return is_count(list(filter(None, ids_in(table, column))))
 
 
 def _kind(table: Table, column: int, first: bool) -> Kind | None:

@@ -5,7 +5,7 @@ import numpy as np
 from mvbench.data.layout import names
 from mvbench.data.matrices import as_matrix
 from mvbench.data.options import FileOptions
-from mvbench.data.parts import Contents, Labels, Role, View
+from mvbench.data.parts import CHOOSE_VIEWS, Contents, Labels, Role, View
 from mvbench.data.readers.base import Annotated, Modality
 from mvbench.data.wording import option, some
 from mvbench.errors import InputError
@@ -39,7 +39,7 @@ def interpret_modalities(source: Annotated, options: FileOptions) -> Contents:
             else "nor any other"
         )
         raise InputError(f"{source.where} has no matrix X; {hint}")
-    found.assign(source.where, "array", unused, Role.LEFT_OUT, "--views chooses the views")
+    found.assign(source.where, "array", unused, Role.LEFT_OUT, CHOOSE_VIEWS)
 
     columns = obs_columns(source)
     customary = filter(names.names_classes, columns) if options.labels is None else iter(())
@@ -66,7 +66,7 @@ def obs_columns(source: Annotated) -> list[str]:
 
 def obs_labels(source: Annotated, name: str) -> Labels:
     modality = next(modality for modality in source.modalities.values() if name in modality.obs)
-    return Labels(f"{source.where}, obs['{name}']", modality.obs[name](), modality.obs_names)
+    return Labels.of(f"{source.where}, obs['{name}']", modality.obs[name](), modality.obs_names)
 
 
 def _view(modality: Modality, key: str, name: str, where: str) -> View:
@@ -75,7 +75,7 @@ def _view(modality: Modality, key: str, name: str, where: str) -> View:
     if values.shape != (len(modality.obs_names), len(features) if features else values.shape[1]):
         raise InputError(f"{where} is {values.shape}, which does not fit the names of its cells and features")
     if key not in modality.matrices:
-        columns = np.flatnonzero(np.array(modality.feature_types) == key)
+        columns = np.flatnonzero(np.array(modality.feature_types) == key).tolist()
         values, features = as_matrix(values[:, columns], where), features and [features[j] for j in columns]
     ids, index = modality.obs_names, modality.index
     return View(

@@ -40,6 +40,7 @@ names_features = _matcher(
 )
 names_truth = _matcher(f"({_TRUTH})(e?s)?")
 names_classes = _matcher(f"({_CLASS}|{_TRUTH})(e?s)?{_CODE}")
+names_class_row = _matcher("labels?|class")
 names_groups = _matcher(f"(true|seurat)?({_GROUP})s?{_CODE}")
 names_one_class = re.compile(f"({_CLASS}|{_GROUP})[_.=].+", re.IGNORECASE).fullmatch  # as get_dummies writes
 names_values = _matcher("values?|counts?|abundance|expression|intensity|measurement")

@@ -1,14 +1,12 @@
-"""Decide for each view whether its samples are the rows or the columns, and turn it if need be."""
+"""Decide for each view whether its samples are the rows or the columns."""
 
-import dataclasses
 from collections.abc import Sequence
-
-import numpy as np
+from statistics import fmean
 
 from mvbench.data.ids import is_count, shared
 from mvbench.data.layout import names
-from mvbench.data.matrices import as_matrix, is_symmetric
-from mvbench.data.parts import Contents, Labels, Role, View
+from mvbench.data.matrices import is_symmetric
+from mvbench.data.parts import Labels, View
 from mvbench.data.wording import ORIENTATION, some
 from mvbench.errors import InputError
 
@@ -23,32 +21,34 @@ def find_turns(views: list[View], labels: Sequence[Labels], confirmed: bool) -> 
     """Tell for each view whether its samples are the columns.
 
     The names that the sources share decide, or else their sizes. If the names then speak clearly against the
-    result, the user must decide, unless it is ``confirmed`` by classes that the user named.
+    result, the user must decide, unless it is ``confirmed`` by classes that stand apart or were asked for.
     """
     turns = _by_names(views, labels) or _by_sizes(views, labels)
-    against = {
-        view: -_lean(view) if turn else _lean(view) for view, turn in zip(views, turns) if view.features
-    }
-    if not confirmed and against and np.mean(list(against.values())) >= CLEAR:
+    against = {v: -_lean(v) if turn else _lean(v) for v, turn in zip(views, turns) if _headings(v)}
+    enough = 0 if labels and any(turns) else CLEAR  # a row called "class" may as well be a sample
+    if against and not confirmed and fmean(against.values()) >= enough:
         raise _question(max(against, key=against.__getitem__))
     return turns
 
 
+def _headings(view: View) -> Sequence[str]:
+    """Return the names of the columns, if those could be the samples."""
+    return () if view.samples_in == "rows" else view.features or ()
+
+
 def _lean(view: View) -> int:
     """Weigh the signs that a table's samples are its columns against the signs that they are its rows."""
-    if view.samples_in == "rows" or not view.features:
-        return 0
-    headings = list(filter(None, view.row_headings))
-    corner = CLEAR * (any(map(names.names_features, headings)) - any(map(names.names_samples, headings)))
-    if not corner and headings and "name" not in map(str.lower, headings):
+    corners = [heading.lower() for heading in view.row_headings if heading]
+    corner = CLEAR * (any(map(names.names_features, corners)) - any(map(names.names_samples, corners)))
+    if corners and not corner and "name" not in corners:
         corner = -1  # such as "id" or "country"
-    return corner + names.sample_likeness(view.features) - names.sample_likeness(view.ids or ())
+    return corner + names.sample_likeness(_headings(view)) - names.sample_likeness(view.ids or ())
 
 
 def _question(view: View) -> InputError:
-    rows = f" ({some(view.ids)})" if view.ids else ""
+    rows, columns = f" ({some(view.ids)})" if view.ids else "", some(_headings(view))
     return InputError(
-        f"{view.where}: the samples could be its rows{rows} or its columns ({some(view.features or ())}); {ORIENTATION}"
+        f"{view.where}: the samples could be its rows{rows} or its columns ({columns}); {ORIENTATION}"
     )
 
 
@@ -58,32 +58,27 @@ def _by_names(views: list[View], labels: Sequence[Labels]) -> list[bool] | None:
     if not named:
         return None
     first, given = named[0], [item.ids for item in labels if item.ids and not is_count(item.ids)]
+    if len(views) == 1 and any(ids is first.ids for ids in given):  # a column of classes
+        return [False]
     as_rows, as_columns = (_holding(samples, named, given) for samples in (first.ids, _headings(first)))
+    turns = as_rows
     if as_columns:
-        lean = np.mean([_lean(view) if turn else -_lean(view) for view, turn in zip(named, as_columns)])
+        lean = fmean(_lean(view) if turn else -_lean(view) for view, turn in zip(named, as_columns))
         tall = first.shape[0] > first.shape[1]
-        if not as_rows:
-            # Tables of other samples with the same features share their columns too.
+        if not as_rows:  # but tables of other samples with the same features share their columns too
             batches = all(as_columns) and not given and (lean <= -CLEAR or (tall and lean <= 0))
-            as_columns = None if batches else as_columns
+            turns = None if batches else as_columns
         elif lean >= (CLEAR if len(named) > 1 else 2 * CLEAR):
-            as_rows = None
-        elif len(named) > 1:
-            if lean > 0 or not (lean <= -CLEAR or _rows_are_keyed(named)):
-                raise _question(first)
-        elif lean > 0 and tall and first.shape[0] >= TALL and not labels and not _rows_are_numbers(first):
+            turns = as_columns
+        elif _is_doubtful(named, lean, tall and not labels):
             raise _question(first)
-        else:
+        elif len(named) == 1:
             return None
-    if (turns := as_rows or as_columns) is None:
+    if turns is None:
         return None
     turned = dict(zip(named, turns))
     n = first.shape[turned[first]]
     return [turned.get(view, view.shape[0] != n == view.shape[1]) for view in views]
-
-
-def _headings(view: View) -> Sequence[str] | None:
-    return None if view.samples_in == "rows" else view.features
 
 
 def _holding(
@@ -96,100 +91,34 @@ def _holding(
     return [columns > rows for rows, columns in overlaps]
 
 
-def _rows_are_numbers(view: View) -> bool:
-    return all(map(str.isdecimal, (view.ids or ())[: names.GLANCE]))
-
-
-def _rows_are_keyed(named: list[View]) -> bool:
-    """Tell whether views that share both axes have plain IDs in their rows, or only a few headings in common."""
+def _is_doubtful(named: list[View], lean: float, tall: bool) -> bool:
+    """Tell whether the custom that samples are rows is not enough, where both axes would do."""
     first = named[0]
-    common = min(len(set(first.features or ()).intersection(view.features or ())) for view in named)
-    headed = any(heading and names.may_be_id(heading) for heading in first.row_headings)
-    return headed or _rows_are_numbers(first) or common < FEW_NAMES
+    numbers = all(map(str.isdecimal, (first.ids or ())[: names.GLANCE]))
+    if len(named) == 1:
+        return lean > 0 and tall and first.shape[0] >= TALL and not numbers
+    common = min(len(set(_headings(first)).intersection(_headings(view))) for view in named)
+    keyed = numbers or any(heading and names.may_be_id(heading) for heading in first.row_headings)
+    return lean > 0 or not (lean <= -CLEAR or keyed or common < FEW_NAMES)
 
 
 def _by_sizes(views: list[View], labels: Sequence[Labels]) -> list[bool]:
     """Samples are rows, unless the number of classes, or the only size that a MAT-file's views share, says not."""
-    counts = {len(item.values) for item in labels}
-    keyed = any(item.ids and not is_count(item.ids) for item in labels)
-    fixed = [view.samples_in == "rows" or bool(view.ids and (keyed or not labels)) for view in views]
-    sizes = set.intersection(*({view.shape[0]} if f else set(view.shape) for view, f in zip(views, fixed)))
+    counts = {len(item.codes) for item in labels}
+    by_count = bool(labels) and not any(item.ids and not is_count(item.ids) for item in labels)
+    fixed = [view.samples_in == "rows" or bool(view.ids and not by_count) for view in views]
+    sizes = set.intersection(
+        *({v.shape[0]} if is_fixed else set(v.shape) for v, is_fixed in zip(views, fixed))
+    )
     either = all(view.samples_in == "either" for view in views)
     if sizes & counts:
         sizes &= counts
-    elif labels or not (either or any(fixed)) or max(sizes, default=0) < FEWEST_SAMPLES and len(sizes) < 2:
+    elif labels or not (either or any(fixed)) or (len(sizes) < 2 and sum(sizes) < FEWEST_SAMPLES):
         return [False] * len(views)
     n = min(sizes)
     clear = [view.shape[0] != n for view in views if view.shape != (n, n)]
     if len(sizes) > 1 or (either and not clear and not all(is_symmetric(view.values) for view in views)):
-        shape = " x ".join(map(str, views[0].values.shape))
-        raise InputError(
-            f"{views[0].where} is {shape}, and nothing shows which axis holds the samples; {ORIENTATION}"
-        )
+        where, shape = views[0].where, " x ".join(map(str, views[0].values.shape))
+        raise InputError(f"{where} is {shape}, and nothing shows which axis holds the samples; {ORIENTATION}")
     square = bool(clear) and all(clear)  # a square view lies as the others do
-    return [square and not f if view.shape == (n, n) else view.shape[0] != n for view, f in zip(views, fixed)]
-
-
-def oriented(view: View, turn: bool, remark: str) -> Contents:
-    """Return the view as a matrix with samples in rows, and the roles of its two axes."""
-    found = Contents()
-    if turn and view.features:
-        view = _without_annotations(view, found)
-    values = view.values
-    if values.ndim > 2:
-        values = np.moveaxis(values, -1, 0) if turn else values
-        shape = " x ".join(map(str, values.shape[1:]))
-        remark = f"each is an array of {shape}, flattened to its features"
-        values = values.reshape(len(values), -1)
-    elif turn:
-        values = values.T
-    view = dataclasses.replace(view, values=as_matrix(values, view.where))
-    if turn:
-        columns = view.ids or (None if view.rows is None else view.rows.tolist())
-        view = dataclasses.replace(
-            view, ids=view.features, features=view.ids, columns=columns, numbered=False, rows=None, index=None
-        )
-    n, d = view.shape
-    kinds = ("column", "row") if turn else ("row", "column")
-    graph = "they are a kernel or a graph, so a sample's features are its similarities to all samples"
-    found.assign(view.where, kinds[0], view.ids or range(1, n + 1), Role.SAMPLES, remark)
-    found.assign(
-        view.where,
-        kinds[1],
-        view.columns or view.features or range(1, d + 1),
-        Role.FEATURES,
-        graph * is_symmetric(view.values),
-    )
-    found.views.append(view)
-    return found
-
-
-def _without_annotations(view: View, found: Contents) -> View:
-    """Leave out of a table with samples in columns what describes its features, and rows of group codes."""
-    assert view.features and view.columns
-    annotation = np.array([names.names_annotation(h) or names.names_features(h) for h in view.features])
-    codes = np.array(
-        [names.names_groups(name) or names.names_classes(name) for name in view.ids or ()]
-        or [False] * len(view.values)
-    )
-    codes[codes] = ~(view.values[codes][:, ~annotation] % 1 > 0).any(axis=1)
-    found.assign(
-        view.where,
-        "column",
-        [view.columns[j] for j in np.flatnonzero(annotation)],
-        Role.LEFT_OUT,
-        "they describe the features",
-    )
-    found.assign(
-        view.where,
-        "row",
-        [(view.ids or ())[i] for i in np.flatnonzero(codes)],
-        Role.LEFT_OUT,
-        "codes of groups",
-    )
-    return dataclasses.replace(
-        view,
-        values=view.values[~codes][:, ~annotation],
-        ids=view.ids and [name for name, out in zip(view.ids, codes) if not out],
-        features=[name for name, out in zip(view.features, annotation) if not out],
-    )
+    return [square if view.shape == (n, n) else view.shape[0] != n for view in views]

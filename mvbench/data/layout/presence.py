@@ -7,6 +7,7 @@ import numpy as np
 
 from mvbench.arrays import dense
 from mvbench.data.cells import texts
+from mvbench.data.layout.axes import oriented
 from mvbench.data.layout.stacks import is_matrix
 from mvbench.data.parts import View
 
@@ -16,10 +17,7 @@ MOST_VIEWS = 20  # a wider matrix of ones and zeros is a view itself
 def is_presence(value: Any) -> bool:
     """Tell whether a value has the form of a mask, or of lists of sample numbers."""
     if isinstance(value, list):
-        vectors = all(
-            np.ndim(item) == 1 and item.dtype.kind in "iuf" for item in value if not isinstance(item, list)
-        )
-        return vectors and all(np.ndim(item) == 1 and len(set(item // 1)) == len(item) for item in value)
+        return all(isinstance(v, np.ndarray) and v.dtype.kind in "iuf" and v.ndim < 2 for v in value)
     narrow = is_matrix(value) and value.ndim == 2 and min(value.shape) <= MOST_VIEWS
     return narrow and bool(np.isin(dense(value), (0, 1)).all())
 
@@ -27,16 +25,18 @@ def is_presence(value: Any) -> bool:
 def with_presence(views: list[View], value: Any) -> list[View] | None:
     """Return the views with their absent samples marked, or None if they have values where it says not."""
     sizes = set.intersection(*(set(view.shape) for view in views))
-    if isinstance(value, list):
-        if len(value) != len(views):
-            return None
-        first = min(1, *(int(numbers.min(initial=1)) for numbers in value))
-        n = min((size for size in sizes if size > max(v.max(initial=0) for v in value) - first), default=None)
-        if n is None or (len(sizes) > 1 and n not in map(len, value) and _hold_only(views, value)):
-            return [with_ids(v, texts(k)) for v, k in zip(views, value)] if _hold_only(views, value) else None
-        listed = np.column_stack([np.isin(np.arange(n) + first, numbers) for numbers in value])
-    else:
+    if not isinstance(value, list):
         listed = dense(value if value.shape[1] == len(views) else value.T) == 1
+    elif len(value) != len(views):
+        return None
+    else:
+        numbers = np.hstack(value)
+        first = numbers.min(initial=1)  # Python counts from 0, and MATLAB from 1
+        n = min((size for size in sizes if size > numbers.max(initial=0) - first), default=0)
+        only_listed = all(own.size in view.shape for view, own in zip(views, value))
+        if only_listed and any(own.size != n for own in value):
+            return [with_ids(view, texts(own)) for view, own in zip(views, value)]
+        listed = np.column_stack([np.isin(np.arange(n) + first, own) for own in value])
     n, m = listed.shape
     if m != len(views) or n not in sizes or any(view.values.ndim != 2 for view in views):
         return None
@@ -47,14 +47,8 @@ def with_presence(views: list[View], value: Any) -> list[View] | None:
     return None
 
 
-def _hold_only(views: list[View], lists: list[Any]) -> bool:
-    """Tell whether each view holds just the samples of its list."""
-    return all(len(numbers) in view.shape for view, numbers in zip(views, lists))
-
-
 def with_ids(view: View, ids: list[str]) -> View:
     """Return a view with these samples, which one of its axes holds, in its rows."""
-    values = view.values
     if view.shape[0] != len(ids):
-        values = values.T if values.ndim == 2 else np.moveaxis(values, -1, 0)
-    return dataclasses.replace(view, values=values, ids=ids, samples_in="rows")
+        view = oriented(view, True, "").views[0]
+    return dataclasses.replace(view, ids=ids, samples_in="rows")

@@ -2,10 +2,9 @@
 
 import dataclasses
 import itertools
-import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from mvbench.data.cells import COMMENT, MISSING, decimal_mark, is_padded, number
 from mvbench.data.layout import names
 from mvbench.data.layout.header import Header, find_header, numeric_columns
 from mvbench.data.options import FileOptions
-from mvbench.data.parts import Contents, Name, Role
+from mvbench.data.parts import Contents, Labels, Name, Role
 from mvbench.data.readers.base import Frame, Grid
 from mvbench.data.wording import some
 from mvbench.errors import InputError, fold
@@ -50,6 +49,9 @@ class Table:
         """Return what an option calls a column."""
         return self.heading(column) or ("index" if column == INDEX else column + 1)
 
+    def place(self, column: int, row: int | None = None) -> str:
+        return f"{self.where}{f', row {row}' if row else ''}, column {some([self.name(column)])}"
+
     def find(self, name: str | None) -> int | None:
         """Return the column with this heading, or else with this number from 1."""
         if not name:
@@ -61,21 +63,29 @@ class Table:
         return int(name) - 1 if name.isdecimal() and int(name) - 1 in self.cells.columns else None
 
     def texts(self, column: int, limit: int | None = None) -> list[str]:
-        cells = texts(self.cells[column].iloc[:limit])
-        return cells if "".join(cells).isascii() else [unicodedata.normalize("NFC", cell) for cell in cells]
+        return texts(self.cells[column].iloc[:limit])
+
+    def labels(self, column: int, ids: Sequence[str] | None) -> Labels:
+        codes, distinct = self.cells[column].factorize(use_na_sentinel=False)
+        return Labels(self.place(column), texts(distinct), codes, ids)
 
     def assign(self, columns: Collection[int], role: Role, remark: str = "") -> None:
         self.found.assign(self.where, "column", [self.name(j) for j in columns], role, remark)
 
-    def without(self, rows: Array, called: Any, remark: str, role: Role = Role.LEFT_OUT) -> "Table":
-        """Return the table without the marked rows. They get a role, so that none can vanish unnamed."""
-        if not rows.any():
+    def without(
+        self, rows: list[int], called: Sequence[Name], remark: str, role: Role = Role.LEFT_OUT
+    ) -> "Table":
+        """Return the table without the rows at these positions. They get a role, so that none vanishes unnamed."""
+        if not rows:
             return self
-        self.found.assign(self.where, "row", [called[i] for i in np.flatnonzero(rows)], role, remark)
-        return dataclasses.replace(self, cells=self.cells[~rows], empty=self.empty[~rows])
+        self.found.assign(self.where, "row", called, role, remark)
+        cells = self.cells.drop(index=self.cells.index[rows])
+        return dataclasses.replace(self, cells=cells, empty=np.delete(self.empty, rows))
 
     def without_empty_rows(self) -> "Table":
-        return self.without(self.empty, self.cells.index, "empty")
+        return self.without(
+            np.flatnonzero(self.empty).tolist(), self.cells.index[self.empty].tolist(), "empty"
+        )
 
 
 def find_table(source: Grid | Frame, options: FileOptions, known: Collection[str] | None = None) -> Table:
@@ -93,8 +103,8 @@ def find_table(source: Grid | Frame, options: FileOptions, known: Collection[str
             break
         if row:
             firsts[i] = row[0]
-    below = np.isin(np.arange(len(table.cells)), [i for i in firsts if i >= top])
-    return table.without(below, firsts, "below the table")
+    below = sorted(i for i in firsts if i >= top)
+    return table.without(below, [firsts[i] for i in below], "below the table")
 
 
 def from_frame(source: Frame) -> Table:
@@ -130,8 +140,9 @@ def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) 
         j for j in cells.columns.difference(numeric) if not any(table.texts(j, 1)) and not any(table.texts(j))
     ]
     table.assign([j for j in blank if table.heading(j)], Role.LEFT_OUT, "empty")
-    table.cells = cells = cells.drop(columns=blank) if blank else cells
-    table.headings = {j: heading for j, heading in table.headings.items() if j in cells.columns}
+    if blank:
+        table.cells = cells = cells.drop(columns=blank)
+        table.headings = {j: heading for j, heading in table.headings.items() if j not in blank}
     if cells.empty:
         raise InputError(f"{grid.where} has no rows of data")
     if header.names and (last := cells.columns[-1]) >= len(header.names):
@@ -164,8 +175,7 @@ def doubtful_comma(where: str, cell: str) -> InputError:
 def _text_columns(header: Header, numeric: set[int], options: FileOptions) -> set[int]:
     """Return the columns to keep as typed: words, and numbers that may be classes or IDs such as 007."""
     asked = {fold(name) for name in (options.id, options.labels) if name}
-    headings = dict(enumerate(header.names or ()))
-    as_text = set()
+    headings, as_text = dict(enumerate(header.names or ())), set()
     for j, cells in enumerate(itertools.zip_longest(*header.body, fillvalue="")):
         name = headings.get(j)
         named = name is not None and (

@@ -4,6 +4,7 @@ import csv
 import functools
 import gzip
 import itertools
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -21,9 +22,11 @@ from mvbench.errors import InputError, fold
 
 FEWEST_HEAD_ROWS, HEAD_CHARACTERS = 16, 5_000  # of long lines, a few are enough
 SEPARATOR_LINES, SEPARATOR_CHARACTERS = 12, 2_000  # what the separator is judged by
+WIDE = 200  # pandas prepares each spelling of a gap for each column; those it is not told of are understood later
 BYTES_PER_CELL = 20  # pandas' columns, the final matrix, and the parser's buffers
 # Spaces also occur within words, so they separate only if this share of the cells is then numbers.
 NUMBERS_BETWEEN_SPACES = {".csv": 0.6, ".tsv": 0.6, "other": 0.4}
+_PLAIN = re.compile(r"0|[1-9]\d*|[^\d+.,-].*")  # a whole number without leading zeros, or a word
 
 
 def read_text(path: Path, options: FileOptions) -> list[Source]:
@@ -34,7 +37,7 @@ def read_text(path: Path, options: FileOptions) -> list[Source]:
     head = list(_split(lines, separator))
     cells_per_character = sum(map(len, head)) / max(sum(map(len, lines)), 1)
     ensure_room(BYTES_PER_CELL * cells_per_character * _unpacked_size(path), str(path))
-    body = functools.partial(_body, path, options.encoding, separator)
+    body = functools.partial(_body, path, options.encoding, separator, lines)
     return [Grid(**origin(path), head=head, body=body, separator=separator)]
 
 
@@ -97,31 +100,59 @@ def _separator(lines: list[str], path: Path, decimal: str | None) -> str:
     return best
 
 
+def _is_as_typed(column: pd.Series, first: list[str]) -> bool:
+    """Tell whether pandas kept a column's words, or read whole numbers that cannot have had leading zeros."""
+    if column.dtype.kind != "i":
+        return pd.api.types.infer_dtype(column) == "string"
+    lengths = set(map(len, first))
+    return len(lengths) > 1 or lengths == {len(str(column.min()))}
+
+
 def _body(
-    path: Path, encoding: str, separator: str, skip: int, width: int, as_text: set[int], decimal: str
+    path: Path,
+    encoding: str,
+    separator: str,
+    lines: list[str],
+    skip: int,
+    width: int,
+    as_text: set[int],
+    decimal: str,
 ) -> tuple[pd.DataFrame, Array]:
+    head = list(_split(lines, separator))
+    gaps = MISSING.intersection(itertools.chain([""], *head)) if width > WIDE else MISSING
+
     def rows() -> Iterator[tuple[int, list[str]]]:
         with open_text(path, encoding) as file:
             yield from itertools.islice(enumerate(_split(file, separator), 1), skip, None)
 
+    def parse(forced: set[int]) -> pd.DataFrame:
+        return pd.read_csv(
+            path,
+            encoding=encoding,
+            sep=r"\s+" if separator == " " else separator,
+            skipinitialspace=any(
+                f"{separator} " in separator + line for line in lines
+            ),  # it slows the parser
+            skiprows=skip,
+            skip_blank_lines=False,
+            header=None,
+            names=range(width),
+            index_col=False,
+            dtype=dict.fromkeys(forced, object) or None,
+            na_values={j: [""] if j in as_text else gaps for j in range(width)},
+            keep_default_na=False,
+            decimal=decimal,
+        )
+
     with decoding(path, encoding), warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # stray words are reported later, by place
         try:
-            cells = pd.read_csv(
-                path,
-                encoding=encoding,
-                sep=r"\s+" if separator == " " else separator,
-                skipinitialspace=True,
-                skiprows=skip,
-                skip_blank_lines=False,
-                header=None,
-                names=range(width),
-                index_col=False,
-                dtype=dict.fromkeys(as_text, object) or None,
-                na_values={j: [""] if j in as_text else MISSING for j in range(width)},
-                keep_default_na=False,
-                decimal=decimal,
-            )
+            # Forcing a type slows pandas by a third, so words and plain whole numbers are first left to it.
+            typed = {j: [row[j] for row in head[skip:] if j < len(row) and row[j]] for j in as_text}
+            plain = {j for j in as_text if all(_PLAIN.fullmatch(cell) for cell in typed[j])}
+            cells = parse(as_text - plain)
+            if not all(_is_as_typed(cells[j], typed[j]) for j in plain):
+                cells = parse(as_text)
         except pd.errors.ParserError:
             long = (f"row {i} has {len(row)} cells" for i, row in rows() if len(row) > width)
             cause = next(long, None)
@@ -130,11 +161,13 @@ def _body(
         cells.index += skip + 1
 
         # To pandas a blank line, bare separators and a row of NaN are alike, so those rows are read again.
-        gaps = cells
-        for j in sorted(range(width), key=as_text.__contains__):  # numbers are the quickest to search
-            if (gaps := gaps[gaps[j].isna()]).empty:
+        unfilled = cells
+        for j in reversed(range(width)):
+            column = unfilled[j]
+            spaces = j == 0 and column.dtype.kind == "O" and column.astype(str).str.isspace()
+            if (unfilled := unfilled[column.isna() | spaces]).empty:
                 break
-        typed = {i: row for i, row in rows() if i in gaps.index} if len(gaps) else {}
-    blank = [i for i, row in typed.items() if not row or (len(row) == 1 < width and not text(row[0]))]
+        gap_rows = {i: row for i, row in rows() if i in unfilled.index} if len(unfilled) else {}
+    blank = [i for i, row in gap_rows.items() if not row or (len(row) == 1 < width and not text(row[0]))]
     cells = cells.drop(index=blank) if blank else cells
-    return cells, cells.index.isin([i for i, row in typed.items() if not any(map(text, row))])
+    return cells, cells.index.isin([i for i, row in gap_rows.items() if not any(map(text, row))])

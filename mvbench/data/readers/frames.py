@@ -28,7 +28,7 @@ def from_object(item: Any, name: str, where: str) -> Frame:
         raise InputError(f"{where} is empty: its shape is {frame.shape}")
     for column in frame.columns[(frame.dtypes == "object").to_numpy()]:
         if isinstance(frame[column].iloc[0], np.ndarray | list):
-            lists = [[] if cell is None else cell for cell in frame[column]]
+            lists: list[Any] = [[] if cell is None else cell for cell in frame[column]]
             spread = pd.DataFrame(lists, index=frame.index).add_prefix(f"{column}_")
             frame = pd.concat([frame.drop(columns=column), spread], axis=1)
     return Frame(name=name, where=where, frame=frame)
