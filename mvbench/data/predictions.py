@@ -7,15 +7,15 @@ import numpy as np
 
 from mvbench.arrays import Array, dense
 from mvbench.data.assemble.classes import encode, matched
-from mvbench.data.cells import texts
+from mvbench.data.cells import number, texts
 from mvbench.data.dataset import Dataset
 from mvbench.data.layout import names
-from mvbench.data.layout.classes import class_vector, label_columns, pick
+from mvbench.data.layout.classes import NO_LABELS, class_vector, label_columns, pick
 from mvbench.data.options import FileOptions
 from mvbench.data.parts import Labels
 from mvbench.data.readers import label_file, read
-from mvbench.data.readers.base import Variables
-from mvbench.data.wording import counted, some
+from mvbench.data.readers.base import Source, Variables
+from mvbench.data.wording import counted, pasteable, some
 from mvbench.errors import InputError
 
 
@@ -35,61 +35,69 @@ def read_labels(path: str | os.PathLike[str], dataset: Dataset) -> Array:
         Clusters, renumbered from 0. A column of true classes is not a run.
     """
     file, asked = label_file(os.fspath(path)) or (Path(path), None)
-    source, n = read(file, "labels", FileOptions())[0], dataset.n_samples
+    source = read(file, "labels", FileOptions())[0]
     if isinstance(source, Variables):
-        variable, columns = _variable_runs(source, asked, n)
+        variable, columns = _variable_runs(source, asked, dataset.n_samples)
     else:
-        variable, columns = None, label_columns(source, asked, FileOptions(), [dataset.ids or ()], {n})[0]
-        if asked:
-            chosen = (
-                [asked]
-                if asked in columns
-                else [pick(columns, name, source.where) for name in asked.split(",")]
-            )
-            columns = {name: columns[name] for name in chosen}
-        elif "cluster" in columns:  # `mvbench cluster` also writes memberships
-            columns = {"cluster": columns["cluster"]}
-        elif len(columns) == n != len((first := next(iter(columns.values()))).codes) and first.ids is None:
-            rows = zip(*([column.names[k] for k in column.codes] for column in columns.values()))
-            columns = {f"run {k + 1}": Labels.of(source.where, row) for k, row in enumerate(rows)}
-    named_true = [] if asked else [name for name in columns if names.names_truth(variable or name)]
-    runs = {name: _clusters(column, dataset) for name, column in columns.items() if name not in named_true}
-    perfect = [name for name, run in runs.items() if (run == dataset.labels).all()]
-    if not asked and not named_true and 0 < len(perfect) < len(runs):
-        named_true = [name for name in perfect if names.names_class_variable(name)]
-        if not named_true and (doubtful := [name for name in perfect if not names.names_run(name)]):
-            others = ",".join(name for name in runs if name not in doubtful)
-            remedy = "remove it" if variable else f"give {file}:{others}"
-            raise InputError(
-                f"{columns[doubtful[0]].where} equals the true classes; {remedy} if that is what it is, or give "
-                f"{file}:{variable or ','.join(runs)} if it is a perfect run"
-            )
-    if not (kept := [run for name, run in runs.items() if name not in named_true]):
-        name = variable or named_true[0]
-        raise InputError(f"{file} holds only true classes ('{name}'); if that is a run, give {file}:{name}")
-    return np.array(kept)
+        variable, columns = None, _table_runs(source, asked, dataset)
+    truths = [] if asked else [name for name in columns if names.names_truth(variable or name)]
+    runs = {name: _clusters(columns[name], dataset) for name in columns if name not in truths}
+    if not runs:
+        name = variable or truths[0]
+        raise InputError(
+            f"{file} holds only true classes; if it is a run, give {pasteable(f'{file}:{name}')}"
+        )
+    if asked:
+        return np.array(list(runs.values()))
+
+    numbered = [name for name in runs if None not in map(number, columns[name].names)]
+    words = [name for name in runs if numbered and name not in numbered and not names.names_run(name)]
+    perfect = [name for name in runs if (runs[name] == dataset.labels).all()]
+    if truths or len(perfect) == len(runs):  # the classes are accounted for, or all the runs are perfect
+        perfect = [name for name in perfect if name in words]
+    known = [name for name in perfect if name in words or names.names_class_variable(name)]
+    doubtful = words + ([] if known else [name for name in perfect if not names.names_run(name)])
+    for name in (name for name in doubtful if name not in known):
+        cause = "equals the true classes" if name in perfect else "holds words, unlike the others"
+        others = ",".join(other for other in runs if other != name and other not in known)
+        remedy = "remove it" if variable else f"give {pasteable(f'{file}:{others}')}"
+        everything = pasteable(f"{file}:{variable or f'{others},{name}'}")
+        raise InputError(
+            f"{columns[name].where} {cause}; if it is not a run, {remedy}; if it is, give {everything}"
+        )
+    return np.array([run for name, run in runs.items() if name not in known])
+
+
+def _table_runs(source: Source, asked: str | None, dataset: Dataset) -> dict[str, Labels]:
+    columns, _ = label_columns(source, asked, FileOptions(), [dataset.ids or ()], {dataset.n_samples})
+    if asked:
+        wanted = [asked] if asked in columns else asked.split(",")
+        return {name: columns[pick(columns, name, source.where)] for name in wanted}
+    if "cluster" in columns:  # `mvbench cluster` also writes memberships
+        return {"cluster": columns["cluster"]}
+    first = next(iter(columns.values()))
+    if len(columns) == dataset.n_samples != len(first.codes) and first.ids is None:  # a run in each row
+        rows = zip(*([column.names[k] for k in column.codes] for column in columns.values()))
+        return {f"run {k}": Labels.of(source.where, row) for k, row in enumerate(rows, 1)}
+    return columns
 
 
 def _variable_runs(source: Variables, asked: str | None, n: int) -> tuple[str, dict[str, Labels]]:
     """Return the one variable of clusterings, and its columns or the members of its cell."""
-    found = {}
-    for name in [pick(source.arrays, asked, source.where)] if asked else source.arrays:
+    found, where = {}, source.where
+    for name in [pick(source.arrays, asked, where)] if asked else source.arrays:
         value = source.arrays[name]
-        if getattr(value, "ndim", 0) == 2:
+        if getattr(value, "ndim", 0) == 2 and min(value.shape) > 1:
             value = list(dense(value).T if value.shape[0] == n else dense(value))
         vectors = [class_vector(item) for item in (value if isinstance(value, list) else [value])]
-        runs = [texts(vector) for vector in vectors if vector is not None]
-        if runs and len(runs) == len(vectors):
-            found[name] = {
-                str(k): Labels.of(f"{source.where}, run {k} of '{name}'", r) for k, r in enumerate(runs, 1)
-            }
+        if vectors and all(vector is not None for vector in vectors):
+            runs = enumerate(map(texts, vectors), 1)
+            found[name] = {str(k): Labels.of(f"{where}, run {k} of '{name}'", run) for k, run in runs}
     if not found:
-        raise InputError(f"{source.where} holds no labels: they are whole numbers or words, one per sample")
+        raise InputError(f"{where} {NO_LABELS}")
     if len(found) > 1:
-        likely = min(found, key=names.names_class_variable)
-        raise InputError(
-            f"{source.where}: the clusterings could be {some(list(found), 6)}; choose as {source.where}:{likely}"
-        )
+        likely = pasteable(f"{where}:{min(found, key=names.names_class_variable)}")
+        raise InputError(f"{where}: the clusterings could be {some(list(found), 6)}; choose as {likely}")
     return found.popitem()
 
 

@@ -86,7 +86,12 @@ def encode(labels: Labels) -> tuple[Array, tuple[str, ...]]:
     numbers = {name: number(name) for name in spelt if name}
     if not numbers:
         raise InputError(f"{labels.where} holds no labels")
-    numeric = all(value is not None and np.isfinite(value) for value in numbers.values())
+    words = [name for name, value in numbers.items() if value is None or not np.isfinite(value)]
+    if len(words) == 1 < len(numbers) - 1 and used[spelt.index(words[0])] == 1:
+        raise InputError(
+            f"{labels.where}: {some(words)} is the only label that is not a number; correct or empty it"
+        )
+    numeric = not words
     if numeric and len(numbers) > used.sum() / 2 and any((value or 0) % 1 for value in numbers.values()):
         shown = some(list(numbers))
         raise InputError(

@@ -60,7 +60,7 @@ def interpret(
     _check_names(found, [item for item in contents if isinstance(item, Table)], sources, inner)
     if not found.views:
         raise InputError(
-            f"{sources[0].where} has no column of numbers; check its separator, or give --header"
+            f"{sources[0].where} has no column of numbers; if it is a table, check its separator or give --header"
         )
     order = [fold(name) for name in options.views or ()]
     found.views.sort(
@@ -93,7 +93,8 @@ def _is_view(sheet: Grid, options: FileOptions) -> bool:
     if options.views:
         return sheet.name in options.views
     is_classes = fold(sheet.name) == fold(options.labels or "") or names.names_classes(sheet.name)
-    return not (is_classes or sheet.hidden or len(sheet.head) == len(sheet.head[0]) == 1)
+    unwanted = sheet.hidden or sheet.name in (options.ignore or ())
+    return not (is_classes or unwanted or len(sheet.head) == len(sheet.head[0]) == 1)
 
 
 def _other_sheet(sheet: Grid, options: FileOptions, known: list[Sequence[str]], sizes: set[int]) -> Contents:

@@ -18,6 +18,7 @@ from mvbench.data.readers.base import Annotated, Frame, Grid, Source, Variables
 from mvbench.data.wording import option, some
 from mvbench.errors import InputError, fold, unknown
 
+NO_LABELS = "holds no labels: they are whole numbers or words, one per sample"
 MOST_CLASSES = 1000  # a wider sparse matrix is not made dense to see whether it is one-hot
 
 
@@ -56,6 +57,13 @@ def read_classes(
     columns, found = label_columns(source, column, options, known, sizes)
     if len(columns) > 1 and all(len(item.codes) == 1 for item in columns.values()):  # written along one line
         columns = {"1": Labels.of(source.where, [item.names[0] for item in columns.values()])}
+    elif len(columns) > 1 and not column and all(set(item.names) <= {"0", "1"} for item in columns.values()):
+        marks = np.column_stack([np.array(item.names, dtype=int)[item.codes] for item in columns.values()])
+        if marks.sum(axis=1).max() == 1:  # one-hot
+            codes = np.where(marks.any(axis=1), marks.argmax(axis=1), len(columns))
+            found.labels.append(Labels(source.where, [*columns, ""], codes, next(iter(columns.values())).ids))
+            found.assign(source.where, "column", list(columns), Role.CLASSES)
+            return found
     customary = list(columns) if len(columns) == 1 else list(filter(names.names_class_variable, columns))
     if not column and len(customary) != 1:
         first = next(iter(customary or columns))
@@ -93,7 +101,7 @@ def label_columns(
     if isinstance(source, Grid | Frame):
         return _table_columns(source, column, options, known, sizes)
     if isinstance(source, Annotated):
-        columns = {name: obs_labels(source, name) for name in obs_columns(source)}
+        columns = {name: obs_labels(source, name, options) for name in obs_columns(source)}
     else:
         assert isinstance(source, Variables)
         vectors = {name: v for name, value in source.arrays.items() if (v := class_vector(value)) is not None}
@@ -102,7 +110,7 @@ def label_columns(
             source.where, "variable", [name for name in source.arrays if name not in vectors], Role.LEFT_OUT
         )
     if not columns:
-        raise InputError(f"{source.where} holds no labels: they are whole numbers or words, one per sample")
+        raise InputError(f"{source.where} {NO_LABELS}")
     return columns, found
 
 

@@ -43,13 +43,9 @@ def split(table: Table, keys: list[Key], options: FileOptions) -> Contents:
     naming = words + [key.column for key in keys if key.kind == Kind.SURE]
     if options.id != "none":
         _refuse_long_table(table, naming, features)
-    for j in words:
-        hint = (
-            ""
-            if found.labels or options.labels
-            else f"; {option('labels', table.name(words[0]))} scores against it"
-        )
-        roles[j] = Role.LEFT_OUT, f"words or codes{hint}"
+    wanted = words and not (found.labels or options.labels or options.orientation == "columns")
+    hint = f"; {option('labels', table.name(words[0]))} scores against it" if wanted else ""
+    roles |= dict.fromkeys(words, (Role.LEFT_OUT, f"words or codes{hint}"))
     found.assign_each(table.where, "column", [(table.name(j), *roles[j]) for j in roles])
     if features:
         values = cells[features].to_numpy(dtype=float, copy=isinstance(table.source, Frame))
@@ -140,7 +136,8 @@ def _numbers(table: Table, column: int) -> Array | None:
     if not stray.any():
         return np.array(parsed, dtype=float)[codes]
     numeric = np.array([is_decorated(text(cell)) for cell in distinct])[codes]
-    if numeric.sum() < min((stray & ~numeric).sum(), SOME_NUMBERS * len(codes)):
+    is_words = numeric.sum() < min((stray & ~numeric).sum(), SOME_NUMBERS * len(codes))
+    if is_words or names.names_locus(table.heading(column)):
         return None
 
     first = int(stray.argmax())

@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -53,6 +54,11 @@ def find_header(grid: Grid, asked: int | None, known: Collection[str] | None = N
         top, start = _above_numbers(rows, numeric, grid.where, known)
     else:
         top, start = _above_words(rows, known or ())
+    if top is not None and grid.separator == " " and len(rows[top]) > width:
+        if asked or any(map(names.names_classes, rows[top])):
+            cause = f"row {top + 1} has {len(rows[top])} names for {width} columns"
+            raise InputError(f"{grid.where}, {cause}; put names with spaces in quotes")
+        top = None  # a title
     if top is not None and _is_units(rows.get(start, []), numeric):
         start += 1
     body: list[Row] = [row for i, row in rows.items() if i >= start]
@@ -64,11 +70,6 @@ def find_header(grid: Grid, asked: int | None, known: Collection[str] | None = N
     headings = [rows[top][0].removeprefix("# "), *rows[top][1:]]
     if min(map(len, body)) > len(headings) and any(row[len(headings)] for row in body):
         headings.insert(0, "")  # R gives the row names no heading at all
-    if grid.separator == " " and len(headings) > max(map(len, body)):
-        raise InputError(
-            f"{grid.where}, row {top + 1} has {len(headings)} names for {max(map(len, body))} columns; put names "
-            "with spaces in quotes, or begin a title with #"
-        )
     return Header(headings, top + 1, skipped, start, body)
 
 
@@ -104,21 +105,23 @@ def _is_units(row: Row, numeric: list[int]) -> bool:
         return False
     words = [row[j] for j in numeric if j < len(row) and (_kind(row[j]) == "word" or row[j] == "-")]
     named = _kind(row[0]) == "word" and 0 not in numeric
-    typed = set(words) > {"-"} or "-" not in words
-    return (
-        bool(words) and typed and (all(word[0] in "[(" for word in words) or (len(words) > 1 and not named))
-    )
+    if set(words) == {"-"} and 0 in numeric:  # without a column of IDs, that is a sample without values
+        return False
+    return bool(words) and (all(word[0] in "[(" for word in words) or (len(words) > 1 and not named))
 
 
 def _above_words(rows: dict[int, list[str]], known: Collection[str]) -> tuple[int | None, int]:
     """In a table of words alone, a heading is no sample's ID and does not recur below itself."""
-    widths = {i: sum(map(bool, row)) for i, row in rows.items() if not row[0].startswith("# ")} or {
-        min(rows): 1
-    }
-    first = next(i for i in widths if widths[i] >= min(2, np.median(list(widths.values()))))
+    filled = {i: sum(map(bool, row)) for i, row in rows.items()}
+    usual = median(filled.values())
+    first = next(
+        (i for i in rows if filled[i] >= min(2, usual) and not rows[i][0].startswith("# ")), max(rows)
+    )
     below = [row for i, row in rows.items() if i > first]
     recurs = any(cell and cell == other for row in below for cell, other in zip(rows[first], row))
-    return (None, first) if recurs or any(cell in known for cell in rows[first]) else (first, first + 1)
+    if not recurs and not any(cell in known for cell in rows[first]):
+        return first, first + 1
+    return first - 1 if filled.get(first - 1) == usual - 1 else None, first  # no heading above the IDs
 
 
 def _above_numbers(
@@ -131,7 +134,13 @@ def _above_numbers(
     ids = [] if 0 in numeric else [row[0] for row in (rows[first], *body)]
     above = {i: row for i, row in rows.items() if i < first and not _is_sample(row, ids, numeric)}
     words = {i: _kinds(row, numeric).count("word") for i, row in above.items()}
-    best = max(above, key=lambda i: (words[i], not above[i][0].startswith(COMMENT), -i), default=None)
+
+    def rank(i: int) -> tuple:
+        """Of two rows of words the first is the header, above its units; but of two comments, the last."""
+        is_comment = rows[i][0].startswith(COMMENT)
+        return words[i], len(rows[i]) <= len(rows[first]), not is_comment, i if is_comment else -i
+
+    best = max(above, key=rank, default=None)
     if best is not None and words[best] >= half:
         is_title = sum(map(bool, rows[best])) == 1 < len(numeric) and rows[best][0]
         if not is_title or names.may_be_id(rows[best][0]):

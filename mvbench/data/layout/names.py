@@ -45,6 +45,7 @@ names_groups = _matcher(f"(true|seurat)?({_GROUP})s?{_CODE}")
 names_one_class = re.compile(f"({_CLASS}|{_GROUP})[_.=].+", re.IGNORECASE).fullmatch  # as get_dummies writes
 names_values = _matcher("values?|counts?|abundance|expression|intensity|measurement")
 names_run = _matcher(r".*(pred|cluster).*|(run|seed|rep|repeat|trial)\d*")
+names_locus = _matcher("chr(om|omosome)?|start|end")  # such a column mixes numbers and words
 names_annotation = _matcher(
     r"chr(om|omosome)?|(chrom|tx)?(start|end|stop)|strand|pos(ition)?|(gene|transcript|effective)?length|width|gc"
     r"|(row|average)?(mz|mass|rt|retentiontime)(min)?|basemean|log2?(fc|foldchange)|pval(ue)?|padj|fdr|total|sum|mean"

@@ -34,7 +34,11 @@ def interpret_variables(source: Variables, options: FileOptions) -> Contents:
         raise InputError(f"{where}: '{options.labels}' is not one class per sample, so it cannot be --labels")
     classes = [name for name in vectors if names.names_class_variable(_last(name)) or name == options.labels]
     masks = [name for name in arrays if names.names_presence(_last(name)) and is_presence(arrays[name])]
-    others = {name: arrays[name] for name in arrays if name not in (*classes, *masks, options.id)}
+    others = {
+        name: arrays[name]
+        for name in arrays
+        if name not in (*classes, *masks, options.id, *(options.ignore or ()))
+    }
     chosen = (
         [name for name in arrays if name in options.views] if options.views else _find_views(others, where)
     )

@@ -1,6 +1,7 @@
 """What the readers return, and what they say when a file cannot be decoded."""
 
 import importlib
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,11 +17,14 @@ if TYPE_CHECKING:
 HEAD_ROWS = 200  # enough to see how a table is laid out
 NO_PICKLES = "pickles can run code, so they are never loaded; save plain arrays with numpy.savez, or a CSV"
 
-# The first bytes of sound files that go by the suffix of another format. They only explain a failure.
-_MISNAMED = {
-    b"# Created by Octave": "is in Octave's text format; save it with: save -v7 FILE.mat",
-    b"version https://git-lfs": "is a Git LFS pointer, not the data; run: git lfs pull",
-    b"\xd0\xcf\x11\xe0": "is an .xls or password-protected workbook; save it as a plain .xlsx",
+# What the first bytes show of a file that a library failed on, but that may well be sound.
+_SOUND = {
+    rb"# Created by Octave": "is in Octave's text format; save it with: save -v7 FILE.mat",
+    rb"[-+\d\s.eE]+$": "holds numbers as plain text; give it the suffix .txt",
+    rb"version https://git-lfs": "is a Git LFS pointer, not the data; run: git lfs pull",
+    rb"\xd0\xcf\x11\xe0": "is an .xls or password-protected workbook; save it as a plain .xlsx",
+    rb"MATLAB": "is cut short, or has a variable of a rare type ({}); save only full or double matrices, with -v7",
+    rb"\x89HDF": "is an HDF5 file that is cut short, or laid out in an unknown way ({}); export its matrices",
 }
 
 
@@ -80,6 +84,10 @@ class Modality:
     feature_types: Sequence[str] = ()
     index: Any = None
 
+    def ids(self, column: str | None) -> Sequence[str]:
+        """Return this column of ``obs`` if there is one, and otherwise the names of the cells."""
+        return self.obs[column]() if column in self.obs else self.obs_names
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Annotated(Source):
@@ -126,12 +134,11 @@ def decoding(path: Path, encoding: str = "utf-8") -> Iterator[None]:
     except Exception as error:  # each library has its own errors, and they list none
         with path.open("rb") as file:
             start = file.read(32)
-        cause = next((cause for mark, cause in _MISNAMED.items() if start.startswith(mark)), None)
-        if cause is None and isinstance(error, UnicodeError):
-            cause = (
-                f"is not {encoding} text; name its encoding, such as --encoding cp1252 (Excel on Windows) or "
-                "--encoding utf-16, or save it as 'CSV UTF-8'"
-            )
-        detail = str(error).strip() or type(error).__name__
-        cause = cause or f"is damaged or is not a {suffix(path)} file ({detail}); save or copy it again"
-        raise InputError(f"{path} {cause}") from error
+        if isinstance(error, UnicodeError):
+            raise InputError(
+                f"{path} is not {encoding} text; name its encoding, such as --encoding cp1252 (Excel on Windows) "
+                "or --encoding utf-16, or save it as 'CSV UTF-8'"
+            ) from None
+        cause = f"is damaged or is not a {suffix(path)} file ({{}}); save or copy it again"
+        cause = next((_SOUND[mark] for mark in _SOUND if re.match(mark, start)), cause)
+        raise InputError(f"{path} {cause.format(str(error).strip() or type(error).__name__)}") from error
