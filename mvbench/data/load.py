@@ -67,12 +67,10 @@ def load_dataset(
     paths = [item for item in items.values() if isinstance(item, Path)]
     if len(items) == len(paths) == 1 and is_name(*given.values()):
         item = entry(str(paths[0]))
-        own = [
-            *options.model_dump(exclude_defaults=True, exclude={"views", "missing"}),
-            *["labels"] * (classes is not None),
-        ]
-        if own:
-            raise InputError(f"--{own[0]} is for your own files; the catalog knows how to read {item.name}")
+        own = options.model_dump(exclude_defaults=True, exclude={"views", "missing"})
+        if own or classes is not None:
+            key = next(iter(own), "labels")
+            raise InputError(f"--{key} is for your own files; the catalog knows how to read {item.name}")
         return load_entry(item, data_dir, draw, options, keep_absent)
     name = "data" if isinstance(source, Mapping) or not paths else "+".join(dict.fromkeys(map(stem, paths)))
     try:
@@ -81,24 +79,19 @@ def load_dataset(
         raise InputError(f"{name} does not fit in memory; {SMALLER}") from None
 
 
-def _load_own(
-    name: str, items: dict[str, Any], options: FileOptions, classes: Any, keep_absent: bool
-) -> Dataset:
-    outside: Labels | tuple[Source, str | None] | None = None
+def _load_own(name: str, items: dict, options: FileOptions, classes: Any, keep_absent: bool) -> Dataset:
+    outside: Labels | list[Source] = []
     file, column = label_file(options.labels or "") or (None, None)
-    listed = [
-        key for key, x in items.items() if file and isinstance(x, Path) and x.resolve() == file.resolve()
-    ]
-    if listed and column:  # a column of one of the views
+    target = file and file.resolve()
+    views = {key: x for key, x in items.items() if not (isinstance(x, Path) and x.resolve() == target)}
+    if column and len(views) < len(items):  # a column of one of the views
         options = options.model_copy(update={"labels": column})
     elif file:
-        outside = read(file, "labels", FileOptions(encoding=options.encoding))[0], column
-        items = {key: item for key, item in items.items() if key not in listed} or items
+        outside, items = read(file, "labels", FileOptions(encoding=options.encoding)), views or items
+    elif is_frame(classes):
+        outside = Labels.of("labels", texts(classes.squeeze()), texts(classes.index))
     elif classes is not None:
-        ids = texts(classes.index) if is_frame(classes) else None
-        outside = Labels.of(
-            "labels", texts(classes if is_frame(classes) else np.asarray(classes, dtype=object)), ids
-        )
+        outside = Labels.of("labels", texts(np.asarray(classes, dtype=object)))
     sources = [source for key, item in items.items() for source in read(item, key, options)]
     companions = {(path,) for source in sources for path in source.files[1:]}  # a 10x matrix has read these
     sources = [source for source in sources if source.files not in companions]

@@ -42,11 +42,7 @@ def as_array(values: Any, where: str) -> Matrix:
     if sparse.issparse(values):
         return values
     try:
-        return (
-            values.astype(float).filled(np.nan)
-            if isinstance(values, np.ma.MaskedArray)
-            else np.asarray(values)
-        )
+        return np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else np.asarray(values)
     except ValueError:
         raise InputError(f"{where} is not a matrix of numbers: its rows differ in length or kind") from None
 

@@ -27,10 +27,10 @@ class FileOptions(BaseModel):
         description="Whether samples are the rows or the columns, where the files do not show it.",
     )
     views: tuple[str, ...] | None = Field(
-        default=None, description="The variables, sheets or modalities to use as views, separated by commas."
+        default=None, description="The variables, sheets, modalities or layers to use, separated by commas."
     )
     ignore: tuple[str, ...] | None = Field(
-        default=None, description="Columns that are not features, separated by commas."
+        default=None, description="Columns, rows or variables to leave out, separated by commas."
     )
     header: int | None = Field(
         default=None,

@@ -10,7 +10,7 @@ from mvbench.data.assemble.classes import encode, matched
 from mvbench.data.cells import number, texts
 from mvbench.data.dataset import Dataset
 from mvbench.data.layout import names
-from mvbench.data.layout.classes import NO_LABELS, class_vector, label_columns, pick
+from mvbench.data.layout.classes import NO_LABELS, Samples, class_vector, label_columns, pick
 from mvbench.data.options import FileOptions
 from mvbench.data.parts import Labels
 from mvbench.data.readers import label_file, read
@@ -69,7 +69,9 @@ def read_labels(path: str | os.PathLike[str], dataset: Dataset) -> Array:
 
 
 def _table_runs(source: Source, asked: str | None, dataset: Dataset) -> dict[str, Labels]:
-    columns, _ = label_columns(source, asked, FileOptions(), [dataset.ids or ()], {dataset.n_samples})
+    columns, _ = label_columns(
+        source, asked, FileOptions(), Samples([dataset.ids or ()], {dataset.n_samples})
+    )
     if asked:
         wanted = [asked] if asked in columns else asked.split(",")
         return {name: columns[pick(columns, name, source.where)] for name in wanted}

@@ -6,7 +6,8 @@ import socket
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from email.utils import formatdate
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -50,6 +51,8 @@ def test_bad_names_and_options():
         load_dataset("msrcv")
     with pytest.raises(InputError, match="--orientation is for your own files"):
         load_dataset("iris", orientation="columns")
+    with pytest.raises(InputError, match="--labels is for your own files"):
+        load_dataset("iris", labels=np.arange(150) % 2)
 
 
 def test_listing_the_catalog_imports_no_numerics():
@@ -88,11 +91,23 @@ def mirror(tmp_path, monkeypatch):
     """Serve a dataset called "toy". Calling it with paths such as "missing" sets its URLs."""
     content, requests = mat_file(tmp_path / "source.mat"), []
 
+    finished = threading.Event()
+
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             requests.append(path := self.path[1:])
             if path == "flaky":
                 path = "truncated" if requests.count(path) == 1 else "good"
+            if path == "slow":
+                return finished.wait()
+            if path.startswith("wait-"):
+                if requests.count(path) == 1:
+                    self.send_response(429)
+                    self.send_header(
+                        "Retry-After", formatdate(0, usegmt=True) if path == "wait-date" else path[5:]
+                    )
+                    return self.end_headers()
+                path = "good"
             if path in ("missing", "busy"):
                 return self.send_error(404 if path == "missing" else 503)
             self.send_response(200)
@@ -122,20 +137,27 @@ def mirror(tmp_path, monkeypatch):
     monkeypatch.setattr(download, "PAUSE", 0)
     (tmp_path / "own").mkdir()
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server, socket.socket() as dead, socket.socket() as silent:
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server,
+        socket.socket() as dead,
+        socket.socket() as silent,
+    ):
         dead.bind(("127.0.0.1", 0))
         silent.bind(("127.0.0.1", 0))
         silent.listen()
         ports = {"dead": dead.getsockname()[1], "silent": silent.getsockname()[1]}
 
-        def offer(*paths, kind="sha256"):
-            urls = tuple(f"http://127.0.0.1:{ports.get(path, server.server_port)}/{path}" for path in paths)
+        def offer(*paths, kind="sha256", scheme="http"):
+            urls = tuple(
+                f"{scheme}://127.0.0.1:{ports.get(path, server.server_port)}/{path}" for path in paths
+            )
             item = dataclasses.replace(toy, urls=urls, checksum=f"{kind}:{checksums[kind]}")
             monkeypatch.setitem(catalog(), "toy", item)
             return requests
 
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield offer
+        finished.set()
         server.shutdown()
 
 
@@ -158,13 +180,13 @@ def test_mirrors_and_retries(mirror, tmp_path, paths):
 
 
 def test_a_failure_says_what_to_do_and_leaves_nothing(mirror, tmp_path, monkeypatch):
-    monkeypatch.setattr(download, "TIMEOUT", (5, 0.5))
+    monkeypatch.setattr(download, "TIMEOUT", (5, 0.2))
     requests = mirror("dead", "silent", "missing", "busy", "truncated", "corrupt")
     with pytest.raises(DatasetUnavailable) as caught:
         load_dataset("toy")
     causes = [
         "dead (no connection)",
-        "silent (no connection)",
+        "silent (timed out)",
         "(HTTP 404)",
         "(broken off)",
         "(wrong checksum)",
@@ -173,6 +195,44 @@ def test_a_failure_says_what_to_do_and_leaves_nothing(mirror, tmp_path, monkeypa
         assert part in str(caught.value)
     assert (requests.count("missing"), requests.count("busy")) == (1, download.ATTEMPTS)
     assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_slow_reply_does_not_rule_out_the_other_mirrors_on_its_host(mirror, monkeypatch):
+    monkeypatch.setattr(download, "TIMEOUT", (5, 0.3))
+    requests = mirror("slow", "good")
+    assert fetch("toy").exists()
+    assert requests[:2] == ["slow", "good"]
+
+
+@pytest.mark.parametrize(("header", "seconds"), [("7", 7), ("date", 0), ("soon", 0)])
+def test_retry_after_is_honoured(mirror, monkeypatch, header, seconds):
+    waits = []
+    monkeypatch.setattr(download.time, "sleep", waits.append)
+    mirror(f"wait-{header}")
+    assert fetch("toy").exists()
+    assert sum(waits) == seconds
+
+
+def test_a_longer_wait_than_the_bound_is_reported_and_not_made(mirror, monkeypatch):
+    waits = []
+    monkeypatch.setattr(download.time, "sleep", waits.append)
+    requests = mirror("wait-600")
+    with pytest.raises(DatasetUnavailable, match="HTTP 429; try again in 600 s"):
+        fetch("toy")
+    assert (sum(waits), len(requests)) == (0, 1)
+
+
+def test_tls_and_proxy_errors_are_named(mirror, monkeypatch):
+    mirror("good", scheme="https")
+    with pytest.raises(DatasetUnavailable, match=r"\(TLS error"):
+        fetch("toy")
+    mirror("dead")
+    monkeypatch.setenv("http_proxy", catalog()["toy"].urls[0])
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    mirror("good")
+    with pytest.raises(DatasetUnavailable, match=r"\(the proxy"):
+        fetch("toy")
 
 
 def test_another_copy_is_kept_and_named(mirror, tmp_path):

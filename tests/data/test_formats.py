@@ -9,28 +9,18 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
 import yaml
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.io import mmwrite, savemat
 
 from mvbench.arrays import dense
-from mvbench.data import load_dataset, matrices, read_labels
+from mvbench.data import FileOptions, load_dataset, matrices
 from mvbench.data.readers.matlab import read_mat
 from mvbench.errors import InputError
+from tests.data.made import cell
 from tests.support import folder
-
-
-@pytest.fixture(autouse=True)
-def _in_scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def cell(items):
-    array = np.empty((1, len(items)), dtype=object)
-    for k, item in enumerate(items):
-        array[0, k] = item
-    return array
 
 
 def one_per_file(suffix, write):
@@ -161,21 +151,20 @@ def test_layouts_met_in_the_wild():
     expected = yaml.safe_load((root / "expected.yaml").read_text(encoding="utf-8"))
     for name, layout in expected["layouts"].items():
         path = root / layout["file"]
-        if layout["kind"] in ("kernels", "incomplete"):
-            with pytest.raises(
-                InputError, match="holds kernels" if layout["kind"] == "kernels" else "lacks 64"
-            ):
+        if layout["kind"] == "incomplete":
+            with pytest.raises(InputError, match="lacks 64"):
                 load_dataset(path)
-        if layout["kind"] != "kernels":
-            data = load_dataset(path, missing="keep")
-            assert [X.shape for X in data.views] == [(layout["samples"], d) for d in layout["view_dims"]], (
-                name
-            )
-            assert np.bincount(data.labels).tolist() == layout["class_sizes"], name
-            absent = None if data.present is None else (~data.present).sum(axis=0).tolist()
-            assert absent == layout.get("missing_per_view"), name
+        data = load_dataset(path, missing="keep")
+        assert [X.shape for X in data.views] == [(layout["samples"], d) for d in layout["view_dims"]], name
+        assert np.bincount(data.labels).tolist() == layout["class_sizes"], name
+        absent = None if data.present is None else (~data.present).sum(axis=0).tolist()
+        assert absent == layout.get("missing_per_view"), name
+    for layout in expected["index_lists"].values():
+        data = load_dataset(root / layout["file"])
+        assert [X.shape for X in data.views] == [(layout["samples"], d) for d in layout["view_dims"]]
+        assert data.n_clusters == layout["classes"]
     for sample in expected["format_samples"].values():
-        X = read_mat(root / sample["file"])[sample["variable"]].tocoo()
+        X = read_mat(root / sample["file"], FileOptions())[0].arrays[sample["variable"]].tocoo()
         assert (list(X.shape), np.c_[X.row, X.col, X.data].tolist()) == (sample["shape"], sample["nonzeros"])
         with pytest.raises(InputError):
             load_dataset(root / sample["file"])
@@ -268,6 +257,7 @@ def test_files_that_would_not_fit_are_refused(monkeypatch):
     with zipfile.ZipFile("d.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2**21)
     with h5py.File("d.h5ad", "w") as root:
+        root.create_dataset("obs", data=np.array([("a",)], dtype=[("index", "S1")]))
         root.create_dataset("X", shape=(10**6, 10**6), dtype="f4", chunks=True)
     monkeypatch.setattr(matrices, "available_memory", lambda: 2**21)
     for path in Path().glob("d.*"):
@@ -275,38 +265,66 @@ def test_files_that_would_not_fit_are_refused(monkeypatch):
             load_dataset(path)
 
 
-RUNS = np.array([Y, Y // 2, Y[::-1]])
-IDS = list("abcdefghijkl")
+def test_a_declared_shape_is_checked_although_the_file_is_tiny(monkeypatch):
+    monkeypatch.setattr(matrices, "available_memory", lambda: 2**34)
+    tall = sparse.csc_array(([1.0, 1.0], ([0, 1], [0, 1])), shape=(500_000_000, 10))
+    Path("d.mtx").write_bytes(b"%%MatrixMarket matrix coordinate real general\n500000000 10 1\n1 1 1\n")
+    savemat("d.mat", {"X": tall})
+    sparse.save_npz("d.npz", tall)
+    np.savez("triplets.npz", X=[[500_000_000, 10, 11], *([k, 1, 1] for k in range(1, 12))])
+    for path in ("d.mtx", "d.mat", "d.npz", "triplets.npz"):
+        with pytest.raises(InputError, match="GiB of memory"):
+            load_dataset(path)
+
+
+def test_running_out_of_memory_is_not_called_damage(monkeypatch):
+    def exhausted(*args, **kwargs):
+        raise MemoryError
+
+    np.save("d.npy", X)
+    monkeypatch.setattr(np, "load", exhausted)
+    with pytest.raises(InputError, match="does not fit in memory"):
+        load_dataset("d.npy")
 
 
 @pytest.mark.parametrize(
-    ("name", "write"),
+    ("name", "start", "remedy"),
     [
-        ("r.txt", lambda path: np.savetxt(path, RUNS.T + 1)),
-        ("r.csv", lambda path: np.savetxt(path, RUNS, fmt="%d", delimiter=",")),
-        ("r.csv", lambda path: pd.DataFrame(RUNS.T).to_csv(path, index=False)),
-        ("r.csv", lambda path: pd.DataFrame(RUNS.T).to_csv(path)),
-        ("r.csv", lambda path: pd.DataFrame(RUNS.T, index=IDS).add_prefix("run")[::-1].to_csv(path)),
-        ("r.npy", lambda path: np.save(path, RUNS)),
-        ("r.mat", lambda path: savemat(path, {"idx": RUNS.T + 1.0, "seconds": 2.5})),
-        ("r.mat", lambda path: savemat(path, {"idx": cell(list(RUNS))})),
-        ("r.mat:idx", lambda path: savemat("r.mat", {"idx": RUNS.T, "gt": Y})),
+        ("d.mat", b"# Created by Octave 9.2.0\n# name: X\n", "save -v7"),
+        ("d.mat", b" 1.00000000e+00 2.50000000e+00\n", "suffix .txt"),
+        ("d.npz", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ("d.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "plain .xlsx"),
     ],
 )
-def test_clusterings_computed_elsewhere(name, write):
-    write(name)
-    assert_array_equal(read_labels(name, load_dataset([pd.DataFrame(X, index=IDS)])), RUNS)
+def test_a_sound_file_of_another_kind_is_named_as_such(name, start, remedy):
+    Path(name).write_bytes(start * 10)
+    with pytest.raises(InputError, match=remedy) as caught:
+        load_dataset(name)
+    assert "damaged" not in str(caught.value)
 
 
-def test_clusterings_that_do_not_fit():
-    data = load_dataset([pd.DataFrame(X, index=IDS)])
-    np.save("short.npy", Y[1:])
-    pd.DataFrame({"id": IDS, "cluster": Y, "membership_0": X[:, 0]})[1:].to_csv("part.csv", index=False)
-    savemat("two.mat", {"idx": Y, "gt": Y})
-    for name, message in (
-        ("short.npy", "11 labels"),
-        ("part.csv", r"1 sample \('a'\)"),
-        ("two.mat", "two.mat:idx"),
-    ):
-        with pytest.raises(InputError, match=message):
-            read_labels(name, data)
+def test_scipy_is_asked_for_sparse_arrays(monkeypatch):
+    """SciPy 1.18 warns unless it is told which kind of sparse matrix to return."""
+    asked = []
+    for module, name in ((scipy.io, "mmread"), (scipy.io.matlab, "loadmat")):
+        original = getattr(module, name)
+        monkeypatch.setattr(
+            module, name, lambda *a, f=original, **k: asked.append(k["spmatrix"]) or f(*a, **k)
+        )
+    mmwrite("d.mtx", sparse.coo_array(X))
+    savemat("d.mat", {"X": sparse.csc_array(X), "Y": Y})
+    load_dataset(["d.mtx", "d.mat"])
+    assert asked == [False, False]
+
+
+def test_every_sheet_is_a_view_or_is_named():
+    frame = pd.DataFrame(X, index=pd.Index(list("abcdefghijkl"), name="id")).add_prefix("x")
+    with pd.ExcelWriter("d.xlsx") as book:
+        frame.to_excel(book, sheet_name="old")
+        frame.to_excel(book, sheet_name="rna")
+        frame[[]].assign(kind=list("uvw") * 4).to_excel(book, sheet_name="meta")
+        book.sheets["old"].sheet_state, book.book.active = "hidden", 1
+    data = load_dataset("d.xlsx")
+    assert data.view_names == ("rna",)
+    assert all(name in " ".join(data.notes) for name in ("'old'", "'meta'"))
+    assert load_dataset("d.xlsx", views="old", labels="kind").labels.tolist() == Y.tolist()

@@ -225,3 +225,53 @@ def test_the_file_of_classes_may_be_listed_with_the_views(load):
     ):
         assert_aligned(data)
         assert_array_equal(data.labels, codes)
+
+
+def test_a_method_that_can_use_absent_views_gets_them_absent(load):
+    filled = load(*GAPS, missing="impute", keep_absent=True)
+    assert (filled.views[0][0, 1], filled.views[1][2, 0], filled.n_imputed) == (6, 0, 1)
+    assert filled.present[:, 1].tolist() == [True, True, False, True]
+    whole_cells = GAPS[0].replace("1,\n", "1,2\n"), GAPS[1]
+    assert_array_equal(load(*whole_cells, keep_absent=True).present, filled.present)
+    for texts, options in ((GAPS, {}), (whole_cells, {"missing": "error"})):
+        with pytest.raises(InputError, match="--missing drop"):
+            load(*texts, keep_absent=True, **options)
+
+
+def test_a_sample_without_any_view_is_filled_on_request(load):
+    data = load("id,x,y\na,1,2\nb,,\nc,3,4\n", missing="impute", keep_absent=True)
+    assert (data.views[0][1].tolist(), data.present, data.n_imputed) == ([2, 3], None, 1)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.RangeIndex(N),
+        pd.Index(NAMES, name="mouse"),
+        pd.Index(ORDER * 3),
+        pd.date_range("2024-01-01", periods=N),
+        pd.MultiIndex.from_product([["a", "b"], range(N // 2)]),
+    ],
+    ids=lambda index: type(index).__name__,
+)
+def test_the_callers_index_follows_the_samples(index):
+    a, b = A.set_axis(index), B.set_axis(index).iloc[ORDER]
+    pd.testing.assert_index_equal(load_dataset([a, b]).index, index)
+    a.iloc[3, 0] = np.nan
+    assert load_dataset([a], missing="drop").index.tolist() == index.delete(3).tolist()
+
+
+def test_the_index_where_frames_are_joined_otherwise():
+    a = A.reset_index(names="id").set_axis(range(100, 100 + N))
+    data = load_dataset([a, B.iloc[ORDER[2:]].reset_index(names="id")], missing="drop")
+    assert a.loc[data.index, "id"].tolist() == list(data.ids)
+    numbered = [frame.set_axis(range(0, 2 * N, 2)) for frame in (A, B)]
+    data = load_dataset([numbered[0][1:], numbered[1]], keep_absent=True)
+    assert data.index.tolist() == [*range(2, 2 * N, 2), 0]
+    assert load_dataset([A.to_numpy()]).index is None
+
+
+def test_the_callers_frame_is_not_shared_and_its_gaps_are_understood():
+    assert not np.shares_memory(load_dataset([A]).views[0], A.to_numpy())
+    nullable = pd.DataFrame({"x": pd.array([1, None, 3], dtype="Int64"), "z": [0.5, 1.5, 2.5]})
+    assert load_dataset([nullable], missing="impute").views[0][:, 0].tolist() == [1, 2, 3]

@@ -1,6 +1,9 @@
 """One table, as people save it."""
 
+import shlex
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -180,3 +183,48 @@ def test_wide_tables_know_every_spelling_of_a_gap(load):
 def test_a_line_of_spaces_is_blank(load, row, above):
     rows = [row.format(i) for i in range(above + 3)]
     assert load("\n".join(["k,x", *rows[:above], "   ", *rows[above:]])).n_samples == len(rows)
+
+
+BELOW = "".join(f"s{i},1.5,{i}.5\n" for i in range(2, 9))
+
+
+@pytest.mark.parametrize(
+    ("first", "message"),
+    [
+        ("first,NA,NA", r"lacks 1 sample \('first'\)"),
+        ("s1,,", r"lacks 1 sample \('s1'\)"),
+        ("first,n.d.,n.d.", "row 1, column 2: 'n.d.' is not a number"),
+        ("s1,lost,lost", "row 1, column 2: 'lost' is not a number"),
+    ],
+)
+def test_a_first_sample_without_values_is_neither_title_nor_header(load, first, message):
+    with pytest.raises(InputError, match=message):
+        load(f"{first}\n{BELOW}")
+
+
+def test_one_column_with_decimal_commas(load):
+    numbers = "71,5\n82,25\n90,0\n"
+    with pytest.raises(InputError, match="--decimal ,"):
+        load("weight\n" + numbers)
+    for text in ("weight\n" + numbers, numbers):
+        assert load(text, decimal=",").views[0].tolist() == [[71.5], [82.25], [90]]
+    for options in ({}, {"decimal": ","}):
+        assert load("a,b\n" + numbers, **options).views[0].tolist() == [[71, 5], [82, 25], [90, 0]]
+
+
+def test_statistics_below_the_table_are_not_samples(load):
+    assert load(f"id,x,y\n{BELOW}Mean,1.5,5.5\nSD,0,2.2\n").n_samples == 7
+    assert load(f"id,x,y\n{BELOW}Max,1.5,5.5\n#9,0,2.2\n").n_samples == 9
+
+
+def test_leading_zeros_far_below_the_first_rows_are_kept(load):
+    ids = [f"{i:04}" for i in range(1600, 990, -1)]
+    assert load("id,x\n" + "".join(f"{name},1.5\n" for name in ids)).ids == tuple(ids)
+
+
+@pytest.mark.parametrize("name", ["dose (mg)", "price $", "it's", 'a "b"'])
+def test_a_hint_can_be_pasted_into_a_shell(load, name):
+    table = pd.DataFrame({"x": [1.5, 2.5, 3.5], name: ["1.5", "oops", "2.5"]}).to_csv(index=False)
+    with pytest.raises(InputError) as caught:
+        load(table)
+    assert shlex.split(str(caught.value).partition("leave the column out with ")[2]) == ["--ignore", name]

@@ -19,15 +19,13 @@ def assemble(name: str, found: Contents, options: FileOptions, keep_absent: bool
     """Return the dataset that oriented views and their classes make."""
     views, notes = join(found.views)
     ids = views[0].ids
-    reordered = any(view.ids and not view.numbered and view.ids != ids for view in found.views)
-    unmatched = [
-        item for item in found.labels if reordered and (not item.ids or only_counts(item.ids, ids or ()))
-    ]
-    if unmatched:
-        raise InputError(
-            f"{unmatched[0].where} has no IDs, and the views list their samples differently, so the classes cannot "
-            "be matched; give them IDs"
-        )
+    if any(view.ids and not view.numbered and view.ids != ids for view in found.views):
+        unnamed = [item.where for item in found.labels if not item.ids or only_counts(item.ids, ids or ())]
+        if unnamed:
+            raise InputError(
+                f"{unnamed[0]} has no IDs, and the views list their samples differently, so the classes cannot be "
+                "matched; give them IDs"
+            )
     gaps = [Gaps.of(view) for view in views]
     by_default = keep_absent and "missing" not in options.model_fields_set
     resolved = resolve(gaps, "keep" if by_default else options.missing, keep_absent)
@@ -36,16 +34,15 @@ def assemble(name: str, found: Contents, options: FileOptions, keep_absent: bool
     notes += resolved.notes + more
     for view, lacking in zip(views, gaps) if options.labels != "none" else ():
         rows = kept & ~lacking.absent
-        X, classes = (
-            view.values if rows.all() else view.values[rows],
-            None if labels is None else labels[rows[kept]],
-        )
+        X = view.values if rows.all() else view.values[rows]
+        classes = None if labels is None else labels[rows[kept]]
         notes += check_for_classes(view, X, classes, alone=len(views) == 1)
 
     index = joined_index(found.views, ids)
     if not kept.all():  # without IDs, the numbers of the rows tell which samples are left
         ids = [ids[i] if ids else str(i + 1) for i in np.flatnonzero(kept).tolist()]
     repeats = Counter(view.name for view in views)
+    titles = [v.name if repeats[v.name] == 1 else f"{v.name} ({k})" for k, v in enumerate(views, 1)]
     return Dataset(
         name=name,
         title=name,
@@ -53,9 +50,7 @@ def assemble(name: str, found: Contents, options: FileOptions, keep_absent: bool
         labels=labels,
         class_names=class_names,
         ids=None if ids is None else tuple(ids),
-        view_names=tuple(
-            v.name if repeats[v.name] == 1 else f"{v.name} ({k + 1})" for k, v in enumerate(views)
-        ),
+        view_names=tuple(titles),
         feature_names=tuple(None if view.features is None else tuple(view.features) for view in views),
         present=resolved.present,
         scored=labels >= 0 if labels is not None and labels.min() < 0 else None,

@@ -31,6 +31,8 @@ def join(views: list[View], remedy: str = BY_POSITION) -> tuple[list[View], list
             f"{v.where}: no IDs, so rows are paired with {keyed[0].where} by position" for v in plain if keyed
         ]
         return [dataclasses.replace(view, ids=ids) for view in views], notes
+    if shared(views[0].features, views[1].features):
+        remedy += ", or --orientation columns if each column is a sample"
     if plain:
         raise InputError(
             f"{plain[0].where} has no IDs, and the other views list their samples differently, so its rows cannot be "
@@ -39,8 +41,6 @@ def join(views: list[View], remedy: str = BY_POSITION) -> tuple[list[View], list
     for view in views:
         others = [other for other in views if other is not view]
         if not any(shared(view.ids, other.ids) for other in others):
-            if shared(view.features, others[0].features):
-                remedy += ", or --orientation columns if each column is a sample"
             raise InputError(
                 f"{view.where} and {others[0].where} have no IDs in common ({some(view.ids or ())} and "
                 f"{some(others[0].ids or ())}); make the IDs agree, in letter case and leading zeros too, or {remedy}"

@@ -85,40 +85,35 @@ def resolve(gaps: list[Gaps], policy: str, keep_absent: bool) -> Resolved:
     complete, everyone = ~holed & ~absent.any(axis=1), np.ones(len(absent), dtype=bool)
     if complete.all():
         return Resolved([view.view.values for view in gaps], None, everyone, 0, [])
-    cells, lacks = describe_cells(gaps), _describe_absent(gaps, everyone)
-    found, left = "; ".join(cells + lacks), f"{complete.sum():,} of {len(complete):,} samples"
+    cells = describe_cells(gaps)
+    found = "; ".join(cells + _describe_absent(gaps, everyone))
+    left = f"{complete.sum():,} of {len(complete):,} samples"
+    if policy == "drop" and not complete.any():
+        raise InputError(f"{found}. No sample is complete, so none would be left; try --missing impute")
     if policy == "drop":
-        if not complete.any():
-            raise InputError(
-                f"{found}. No sample is complete, so --missing drop leaves none; try --missing impute"
-            )
         note = f"dropped {counted((~complete).sum(), 'incomplete sample')}, which leaves {left}: {found}"
         return Resolved([view.view.values[complete] for view in gaps], None, complete, 0, [note])
     if policy == "error" or (policy == "keep" and cells):
-        keep = ", or --missing keep with a method that can use them, such as auto" * (
-            not cells and len(gaps) > 1
+        remedy = (
+            f"--missing drop to use the complete {left}, or --missing impute to fill in each feature's mean"
         )
-        raise InputError(
-            f"{found}. Give --missing drop to use the complete {left}, or --missing impute to fill in each "
-            f"feature's mean{keep}"
-        )
+        if not cells and len(gaps) > 1:
+            remedy += ", or --missing keep with a method that can use them, such as auto"
+        raise InputError(f"{found}. Give {remedy}")
+
     viewless = absent.sum(axis=1) == len(gaps)
     if policy == "keep" and viewless.any():
-        raise InputError(
-            f"every view is empty (NaN) for {_samples(gaps[0].view, viewless)}; remove them, or give --missing drop"
-        )
+        samples = _samples(gaps[0].view, viewless)
+        raise InputError(f"every view is empty (NaN) for {samples}; remove them, or give --missing drop")
     to_fill = everyone if policy == "impute" and not keep_absent else viewless
     present, notes = ~absent | to_fill[:, None], []
-    if filled := cells + _describe_absent(gaps, to_fill):
-        notes.append(f"filled with the mean of each feature: {'; '.join(filled)}")
-    if partial := int((~present).any(axis=1).sum()):
-        notes.append(
-            f"kept {counted(partial, 'sample')} without all views: {'; '.join(_describe_absent(gaps, ~to_fill))}"
-        )
+    if filled := "; ".join(cells + _describe_absent(gaps, to_fill)):
+        notes.append(f"filled with the mean of each feature: {filled}")
+    if lacking := "; ".join(_describe_absent(gaps, ~to_fill)):
+        notes.append(f"kept {counted((~present).any(axis=1).sum(), 'sample')} without all views: {lacking}")
     views = [view.filled(to_fill if filled else None) for view in gaps]
-    return Resolved(
-        views, present if partial else None, everyone, int((holed | (to_fill & ~complete)).sum()), notes
-    )
+    n_imputed = int((holed | (to_fill & ~complete)).sum())
+    return Resolved(views, present if lacking else None, everyone, n_imputed, notes)
 
 
 def describe_cells(gaps: list[Gaps]) -> list[str]:
@@ -131,9 +126,8 @@ def describe_cells(gaps: list[Gaps]) -> list[str]:
 
 
 def _describe_absent(gaps: list[Gaps], among: Array) -> list[str]:
-    return [
-        f"{g.view.where} lacks {_samples(g.view, g.absent & among)}" for g in gaps if (g.absent & among).any()
-    ]
+    lacking = {g.view: g.absent & among for g in gaps}
+    return [f"{view.where} lacks {_samples(view, rows)}" for view, rows in lacking.items() if rows.any()]
 
 
 def _samples(view: View, marked: Array) -> str:

@@ -22,7 +22,7 @@ def load_entry(item: Entry, data_dir: Folder, draw: int, options: FileOptions, k
     if item.source == "download":
         own = FileOptions(**options.model_dump(include={"missing"}, exclude_unset=True), **item.options)
         path = fetch(item.name, data_dir)
-        found = interpret(read(path, item.name, own), own, None)
+        found = interpret(read(path, item.name, own), own)
         data = _compared(assemble(item.name, found, own, keep_absent), item, path)
     else:
         data = generate(item.name, draw) if item.generated else _load_installed(item)

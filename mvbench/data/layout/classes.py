@@ -1,7 +1,7 @@
 """Labels in a source of their own: true classes, or clusterings that were computed elsewhere."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +20,14 @@ from mvbench.errors import InputError, fold, unknown
 
 NO_LABELS = "holds no labels: they are whole numbers or words, one per sample"
 MOST_CLASSES = 1000  # a wider sparse matrix is not made dense to see whether it is one-hot
+Columns = tuple[dict[str, Labels], Contents]
+
+
+class Samples(NamedTuple):
+    """What the samples may be while the views are not yet oriented."""
+
+    ids: Sequence[Sequence[str]]
+    counts: Collection[int]
 
 
 def class_vector(value: Any) -> Array | None:
@@ -46,37 +54,36 @@ def class_vector(value: Any) -> Array | None:
     return np.where(hot, (value == 1).argmax(axis=1) + 1, np.nan) if plain else None
 
 
-def read_classes(
-    source: Source,
-    column: str | None,
-    options: FileOptions,
-    known: Sequence[Sequence[str]],
-    sizes: Collection[int],
-) -> Contents:
+def read_classes(source: Source, column: str | None, options: FileOptions, samples: Samples) -> Contents:
     """Return the true classes: the column that was asked for, the only one, or the one with a customary name."""
-    columns, found = label_columns(source, column, options, known, sizes)
-    if len(columns) > 1 and all(len(item.codes) == 1 for item in columns.values()):  # written along one line
-        columns = {"1": Labels.of(source.where, [item.names[0] for item in columns.values()])}
-    elif len(columns) > 1 and not column and all(set(item.names) <= {"0", "1"} for item in columns.values()):
-        marks = np.column_stack([np.array(item.names, dtype=int)[item.codes] for item in columns.values()])
-        if marks.sum(axis=1).max() == 1:  # one-hot
-            codes = np.where(marks.any(axis=1), marks.argmax(axis=1), len(columns))
-            found.labels.append(Labels(source.where, [*columns, ""], codes, next(iter(columns.values())).ids))
-            found.assign(source.where, "column", list(columns), Role.CLASSES)
-            return found
-    customary = list(columns) if len(columns) == 1 else list(filter(names.names_class_variable, columns))
-    if not column and len(customary) != 1:
-        first = next(iter(customary or columns))
-        choice = option("labels", first if getattr(source, "sheet", False) else f"{source.handle}:{first}")
-        raise InputError(
-            f"{source.where}: the classes could be {some(list(columns), 6)}; choose with {choice}"
-        )
-    name = pick(columns, column, source.where) if column else customary[0]
-    kind = "variable" if isinstance(source, Variables) else "column"
-    found.labels.append(columns[name])
-    found.assign(source.where, kind, [name], Role.CLASSES)
-    found.assign(source.where, kind, [other for other in columns if other != name], Role.LEFT_OUT)
+    columns, found = label_columns(source, column, options, samples)
+    items = list(columns.values())
+    if len(items) > 1 and len(items[0].codes) == 1:  # written along one line
+        used, labels = list(columns), Labels.of(source.where, [item.names[0] for item in items])
+    elif not column and (codes := _one_hot(items)) is not None:
+        used, labels = list(columns), Labels(source.where, [*columns, ""], codes, items[0].ids)
+    else:
+        customary = [name for name in columns if names.names_class_variable(name) or len(columns) == 1]
+        used = [pick(columns, column, source.where)] if column else customary
+        if len(used) != 1:
+            remedy = option("labels", f"{source.files[0]}:{next(iter(used or columns))}")
+            raise InputError(
+                f"{source.where}: the classes could be {some([*columns], 6)}; choose with {remedy}"
+            )
+        labels = columns[used[0]]
+    roles = [(name, Role.CLASSES if name in used else Role.LEFT_OUT, "") for name in columns]
+    found.assign_each(source.where, "variable" if isinstance(source, Variables) else "column", roles)
+    found.labels.append(labels)
     return found
+
+
+def _one_hot(columns: list[Labels]) -> Array | None:
+    """Return the column that has each row's only 1, or their number if none has."""
+    if len(columns) < 2 or not all(set(column.names) <= {"0", "1"} for column in columns):
+        return None
+    marks = np.column_stack([np.array(column.names, dtype=int)[column.codes] for column in columns])
+    codes = np.where(marks.any(axis=1), marks.argmax(axis=1), len(columns))
+    return codes if marks.sum(axis=1).max() == 1 else None
 
 
 def pick(columns: Collection[str], name: str, where: str) -> str:
@@ -86,56 +93,37 @@ def pick(columns: Collection[str], name: str, where: str) -> str:
     raise InputError(f"{where}: {unknown('column or variable', name, columns)}")
 
 
-def label_columns(
-    source: Source,
-    column: str | None,
-    options: FileOptions,
-    known: Sequence[Sequence[str]],
-    sizes: Collection[int],
-) -> tuple[dict[str, Labels], Contents]:
-    """Return by name all that could be labels in a source, and the roles of the rest.
-
-    ``known`` are the IDs of the samples, and ``sizes`` the numbers of samples that there could be.
-    """
-    found = Contents()
+def label_columns(source: Source, asked: str | None, options: FileOptions, samples: Samples) -> Columns:
+    """Return by name all that could be labels in a source, and the roles of the rest."""
     if isinstance(source, Grid | Frame):
-        return _table_columns(source, column, options, known, sizes)
+        return _table_columns(source, FileOptions(id=options.id, labels=asked), samples)
+    found, columns = Contents(), {}
     if isinstance(source, Annotated):
         columns = {name: obs_labels(source, name, options) for name in obs_columns(source)}
-    else:
-        assert isinstance(source, Variables)
-        vectors = {name: v for name, value in source.arrays.items() if (v := class_vector(value)) is not None}
+    elif isinstance(source, Variables):
+        vectors = {name: v for name in source.arrays if (v := class_vector(source.arrays[name])) is not None}
         columns = {name: Labels.of(f"{source.where}, '{name}'", texts(v)) for name, v in vectors.items()}
-        found.assign(
-            source.where, "variable", [name for name in source.arrays if name not in vectors], Role.LEFT_OUT
-        )
+        found.assign(source.where, "variable", sorted(source.arrays.keys() - vectors), Role.LEFT_OUT)
     if not columns:
         raise InputError(f"{source.where} {NO_LABELS}")
     return columns, found
 
 
-def _table_columns(
-    source: Grid | Frame,
-    column: str | None,
-    options: FileOptions,
-    known: Sequence[Sequence[str]],
-    sizes: Collection[int],
-) -> tuple[dict[str, Labels], Contents]:
-    options = FileOptions(id=options.id, labels=column)
-    table = find_table(source, options, {name for ids in known for name in ids})
+def _table_columns(source: Grid | Frame, options: FileOptions, samples: Samples) -> Columns:
+    table = find_table(source, options, {name for ids in samples.ids for name in ids})
     n, is_numbering = len(table.cells), texts(table.cells.iloc[0]) == [str(j) for j in table.cells.columns]
-    if is_numbering and not table.headings and n - 1 in sizes and n not in sizes:
+    if is_numbering and not table.headings and n - 1 in samples.counts and n not in samples.counts:
         table = table.without([0], [1], "pandas numbers unnamed columns so", Role.HEADER)
-    if len(table.cells) not in sizes:  # or else the empty rows are samples without a label
+    if len(table.cells) not in samples.counts or table.cells.shape[1] > 1:  # or else they lack a label
         table = table.without_empty_rows()
-    keys = find_keys([table], options, known)[0][
-        : table.cells.shape[1] - 1
-    ]  # few samples make labels look like IDs
+    (keys,) = find_keys([table], options, samples.ids)
+    keys = keys[: table.cells.shape[1] - 1]  # few samples make labels look like IDs
     table.assign([key.column for key in keys[:1]], Role.IDS)
     table.assign([key.column for key in keys[1:]], Role.LEFT_OUT, "more IDs")
     columns = {}
     for j in table.cells.columns.difference([key.column for key in keys]):
         name = str(j + 1 if str(table.name(j)) in columns else table.name(j))
-        name = column if column and table.find(column) == j else name
+        if options.labels and table.find(options.labels) == j:
+            name = options.labels
         columns[name] = table.labels(j, keys[0].values if keys else None)
     return columns, table.found

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.data.cells import decimal_mark, is_decorated, number, text, texts
+from mvbench.data.cells import NO_LABEL, decimal_mark, is_decorated, number, text, texts
 from mvbench.data.layout import names
 from mvbench.data.layout.keys import Key, Kind, ids_in
 from mvbench.data.layout.tables import INDEX, Table, doubtful_comma
@@ -15,6 +15,7 @@ from mvbench.errors import InputError, fold
 
 NEAR_AN_END = 10  # rows; that is where people put a row of classes
 SOME_NUMBERS = 0.2  # a column with this share of numbers is one of numbers with mistakes, not one of words
+NO_NUMBERS = "has no column of numbers; if it is a table, check its separator or give --header"
 GUESSED = "classes are never features"
 
 
@@ -65,6 +66,10 @@ def split(table: Table, keys: list[Key], options: FileOptions) -> Contents:
             index=table.source.frame.index[cells.index - 1] if isinstance(table.source, Frame) else None,
         )
         found.views.append(view)
+    elif not found.labels:
+        if len(roles) == len(keys) and not table.source.sheet:
+            raise InputError(f"{table.where} {NO_NUMBERS}")
+        found.assign(table.where, "table", [table.source.name], Role.LEFT_OUT, "it has no numbers")
     return found
 
 
@@ -89,8 +94,9 @@ def _roles_by_name(table: Table, keys: list[Key], options: FileOptions) -> dict[
 
 def _recur(cells: list[str]) -> bool:
     """Tell whether cells are words or whole numbers that recur, as classes do."""
-    values = set(cells) - {""}
-    return 0 < len(values) <= len(cells) / 2 and not any((number(value) or 0) % 1 > 0 for value in values)
+    filled = [cell for cell in cells if cell not in NO_LABEL]
+    whole = not any((number(value) or 0) % 1 > 0 for value in set(filled))
+    return whole and 0 < len(set(filled)) <= len(filled) / 2
 
 
 def _without_named_rows(
@@ -110,7 +116,7 @@ def _without_named_rows(
         if ids[i] == options.labels or (ids[i] not in asked and options.labels is None and _recur(cells)):
             table.found.labels.append(Labels.of(f"{table.where}, row {some([ids[i]])}", cells, headings))
             table = table.without([i], [ids[i]], "" if options.labels else GUESSED, Role.CLASSES)
-        elif ids[i] in asked or all(number(cell) is None for cell in cells if cell):
+        elif ids[i] in asked or set(map(number, cells)) == {None}:
             table = table.without(
                 [i], [ids[i]], "as --ignore asks" if ids[i] in asked else "named like classes"
             )

@@ -130,13 +130,9 @@ def _choose(table: Table, keys: list[Key], others: list[Sequence[str]], options:
 
     def preference(key: Key) -> tuple:
         name, common = table.heading(key.column), overlap[key.column] >= RELATED
-        return (
-            key.kind == Kind.ROW_NUMBERS,
-            not common,
-            key.kind,
-            not names.may_be_id(name),
-            fold(name) * common,
-        )
+        is_gene_number = names.names_features(name) and key.values[0].isdecimal()  # symbols read better
+        plain = not names.may_be_id(name) and not names.names_features(name)
+        return key.kind == Kind.ROW_NUMBERS, not common, key.kind, plain, is_gene_number, fold(name) * common
 
     keys = [key for key in keys if key.kind != Kind.WHOLE or _confirmed(table, key, overlap[key.column])]
     keys.sort(key=preference)

@@ -58,8 +58,10 @@ _names_ids = _matcher(
 _is_run_together_id = _matcher(f"({_SAMPLE}|{_FEATURE})s?ids?")
 
 # First cells of rows.
-is_total = re.compile(r"(grand )?totals?:?|sum|mean|average|__\w+", re.IGNORECASE).fullmatch  # __: from HTSeq
-is_statistic = _matcher("sd|std|stde?v|sem?|median|min|max|count|n")
+is_total = _matcher("(grand)?totals?|sum|mean|average|nofeature")  # the last opens HTSeq's totals
+is_statistic = _matcher(
+    "sd|std|stde?v|sem?|median|min|max|count|n|ambiguous|toolowaqual|notaligned|alignmentnotunique"
+)
 says_unmeasured = re.compile(r"n[./]?[ad]\.?|missing|bdl|<.*|#.*[!?]", re.IGNORECASE).fullmatch
 
 # Variables.

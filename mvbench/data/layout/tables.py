@@ -26,7 +26,7 @@ INDEX = -1
 NEARLY_ALL = 0.9  # IDs may have a few repeats or gaps, so that these are reported and not clustered
 
 
-@dataclass(kw_only=True, eq=False)
+@dataclass(eq=False)
 class Table:
     source: Grid | Frame
     cells: "pd.DataFrame"
@@ -83,28 +83,47 @@ class Table:
         return dataclasses.replace(self, cells=cells, empty=np.delete(self.empty, rows))
 
     def without_empty_rows(self) -> "Table":
-        return self.without(
-            np.flatnonzero(self.empty).tolist(), self.cells.index[self.empty].tolist(), "empty"
-        )
+        rows = np.flatnonzero(self.empty).tolist()
+        return self.without(rows, self.cells.index[rows].tolist(), "empty")
 
 
 def find_table(source: Grid | Frame, options: FileOptions, known: Collection[str] | None = None) -> Table:
     """Return the table in a source. ``known`` is as for `find_header`."""
-    table = from_frame(source) if isinstance(source, Frame) else _from_grid(source, options, known)
-    firsts: dict[int, str] = {}
+    if isinstance(source, Frame):
+        return _without_footer(from_frame(source))
+    table = _without_footer(_from_grid(source, options, known))
+    cells, first = table.cells, table.cells.iloc[0]
+    if blank := [j for j in first.index[first.isna()] if cells[j].isna().all()]:
+        table.assign([j for j in blank if table.heading(j)], Role.LEFT_OUT, "empty")
+        table.cells = cells.drop(columns=blank)
+        table.headings = {j: heading for j, heading in table.headings.items() if j not in blank}
+    if table.cells.empty:
+        raise InputError(f"{table.where} has no rows of data")
+    if table.headings and (last := table.cells.columns[-1]) not in table.headings:
+        place = f"{table.where}, row {cells[last].first_valid_index()}"
+        raise InputError(f"{place} has more cells than the header has names; check its separators")
+    return table
+
+
+def _without_footer(table: Table) -> Table:
+    below: dict[int, str] = {}
     top = len(table.cells)
-    for i in range(top - 1, 0, -1):
-        row = list(filter(None, texts(table.cells.iloc[i])))
-        words = table.cells.shape[1] > 1 and len(row) == 1 and number(row[0]) is None
-        is_remark = words and (row[0].count(" ") > 1 or ": " in row[0])
-        if row and (is_remark or row[0].startswith(COMMENT) or names.is_total(row[0])):
+    for i in np.flatnonzero(~table.empty)[:0:-1]:
+        cells = list(filter(None, texts(table.cells.iloc[i])))
+        first = cells[0] if cells else ""
+        alone = len(cells) == 1 < table.cells.shape[1] and number(first) is None
+        is_remark = alone and (first.count(" ") > 1 or ": " in first)
+        is_comment = first.startswith(COMMENT) and all(number(cell) is None for cell in cells)
+        recurs = first in table.texts(
+            table.cells.columns[0], min(i, names.GLANCE)
+        )  # as a class "average" does
+        if is_remark or is_comment or (names.is_total(first) and not recurs):
             top = i
-        elif row and not names.is_statistic(row[0]):  # these count only below a total or a mean
+        elif not names.is_statistic(first):  # these count only below a total or a mean
             break
-        if row:
-            firsts[i] = row[0]
-    below = sorted(i for i in firsts if i >= top)
-    return table.without(below, [firsts[i] for i in below], "below the table")
+        below[i] = first
+    rows = sorted(i for i in below if i >= top)
+    return table.without(rows, [below[i] for i in rows], "below the table")
 
 
 def from_frame(source: Frame) -> Table:
@@ -113,7 +132,7 @@ def from_frame(source: Frame) -> Table:
     cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
     cells.insert(0, INDEX, texts(frame.index.to_flat_index()), allow_duplicates=True)
     headings = {INDEX: text(frame.index.name)} | dict(enumerate(map(text, frame.columns)))
-    return Table(source=source, cells=cells, headings=headings, empty=np.zeros(len(frame), dtype=bool))
+    return Table(source, cells, headings, np.zeros(len(frame), dtype=bool))
 
 
 def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) -> Table:
@@ -121,36 +140,14 @@ def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) 
     found.assign(grid.where, "row", header.skipped, Role.LEFT_OUT, "above the table")
     if header.names:
         guessed = options.header is None and None not in map(number, header.names)
-        remark = "if it holds data, give --header 0" * guessed
+        remark = "if it holds data, give --header 0" if guessed else ""
         found.assign(grid.where, "row", [header.row], Role.HEADER, remark)
     numeric = numeric_columns(header.body)
     decimal = options.decimal or _decimal(grid, header, numeric, found)
     width = max(len(header.names or ()), *map(len, header.body))
     as_text = _text_columns(header, set(numeric), options)
     cells, empty = grid.body(header.start, width, as_text, decimal or ".")
-    table = Table(
-        source=grid,
-        cells=cells,
-        headings=dict(enumerate(header.names or ())),
-        empty=empty,
-        decimal=decimal,
-        found=found,
-    )
-    blank = [
-        j for j in cells.columns.difference(numeric) if not any(table.texts(j, 1)) and not any(table.texts(j))
-    ]
-    table.assign([j for j in blank if table.heading(j)], Role.LEFT_OUT, "empty")
-    if blank:
-        table.cells = cells = cells.drop(columns=blank)
-        table.headings = {j: heading for j, heading in table.headings.items() if j not in blank}
-    if cells.empty:
-        raise InputError(f"{grid.where} has no rows of data")
-    if header.names and (last := cells.columns[-1]) >= len(header.names):
-        row = next(row for row, cell in zip(cells.index, table.texts(last)) if cell)
-        raise InputError(
-            f"{grid.where}, row {row} has more cells than the header has names; check its separators"
-        )
-    return table
+    return Table(grid, cells, dict(enumerate(header.names or ())), empty, decimal, found)
 
 
 def _decimal(grid: Grid, header: Header, numeric: list[int], found: Contents) -> str | None:
@@ -177,15 +174,11 @@ def _text_columns(header: Header, numeric: set[int], options: FileOptions) -> se
     asked = {fold(name) for name in (options.id, options.labels) if name}
     headings, as_text = dict(enumerate(header.names or ())), set()
     for j, cells in enumerate(itertools.zip_longest(*header.body, fillvalue="")):
-        name = headings.get(j)
-        named = name is not None and (
-            fold(name) in asked or names.names_classes(name) or names.may_be_id(name)
-        )
+        name = headings.get(j, str(j + 1))
+        named = {fold(name), str(j + 1)} & asked or names.names_classes(name) or names.may_be_id(name)
         words = j not in numeric and None in map(number, cells)
         whole = all(cell.isdecimal() or cell in MISSING for cell in cells)
-        serial = (
-            whole and len(set(cells)) >= NEARLY_ALL * len(cells) and (j == 0 or any(map(is_padded, cells)))
-        )
-        if named or words or serial or str(j + 1) in asked:
+        distinct = whole and len(set(cells)) >= NEARLY_ALL * len(cells)
+        if named or words or (distinct and (j == 0 or any(map(is_padded, cells)))):
             as_text.add(j)
     return as_text

@@ -34,11 +34,13 @@ class Source:
     where: str
     """What messages call it."""
     files: tuple[Path, ...] = ()
+    sheet: bool = False
+    """It is one of several sheets."""
 
     @property
     def handle(self) -> str | None:
         """What ``--labels`` would call it."""
-        return self.name if getattr(self, "sheet", False) else str(self.files[0]) if self.files else None
+        return self.name if self.sheet else str(self.files[0]) if self.files else None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -51,8 +53,6 @@ class Grid(Source):
     """Takes the number of rows to skip, the number of columns, those to keep as text, and the decimal mark.
     Returns the cells, indexed by row number from 1 and column from 0, and marks the rows of empty cells."""
     separator: str | None = None
-    sheet: bool = False
-    """It is one of several sheets."""
     hidden: bool = False
 
 

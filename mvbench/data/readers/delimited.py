@@ -7,6 +7,7 @@ import itertools
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -37,7 +38,7 @@ def read_text(path: Path, options: FileOptions) -> list[Source]:
     head = list(_split(lines, separator))
     cells_per_character = sum(map(len, head)) / max(sum(map(len, lines)), 1)
     ensure_room(BYTES_PER_CELL * cells_per_character * _unpacked_size(path), str(path))
-    body = functools.partial(_body, path, options.encoding, separator, lines)
+    body = _Text(path, options.encoding, separator, lines).body
     return [Grid(**origin(path), head=head, body=body, separator=separator)]
 
 
@@ -108,66 +109,60 @@ def _is_as_typed(column: pd.Series, first: list[str]) -> bool:
     return len(lengths) > 1 or lengths == {len(str(column.min()))}
 
 
-def _body(
-    path: Path,
-    encoding: str,
-    separator: str,
-    lines: list[str],
-    skip: int,
-    width: int,
-    as_text: set[int],
-    decimal: str,
-) -> tuple[pd.DataFrame, Array]:
-    head = list(_split(lines, separator))
-    gaps = MISSING.intersection(itertools.chain([""], *head)) if width > WIDE else MISSING
+@dataclass(frozen=True)
+class _Text:
+    path: Path
+    encoding: str
+    separator: str
+    first_lines: list[str]
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        with open_text(path, encoding) as file:
-            yield from itertools.islice(enumerate(_split(file, separator), 1), skip, None)
-
-    def parse(forced: set[int]) -> pd.DataFrame:
-        return pd.read_csv(
-            path,
-            encoding=encoding,
-            sep=r"\s+" if separator == " " else separator,
-            skipinitialspace=any(
-                f"{separator} " in separator + line for line in lines
-            ),  # it slows the parser
+    def body(self, skip: int, width: int, as_text: set[int], decimal: str) -> tuple[pd.DataFrame, Array]:
+        head = list(_split(self.first_lines, self.separator))
+        gaps = MISSING.intersection(itertools.chain([""], *head)) if width > WIDE else MISSING
+        parse = functools.partial(
+            pd.read_csv,
+            self.path,
+            encoding=self.encoding,
+            sep=r"\s+" if self.separator == " " else self.separator,
+            # Skipping spaces slows the parser.
+            skipinitialspace=any(f"{self.separator} " in self.separator + line for line in self.first_lines),
             skiprows=skip,
             skip_blank_lines=False,
             header=None,
             names=range(width),
             index_col=False,
-            dtype=dict.fromkeys(forced, object) or None,
             na_values={j: [""] if j in as_text else gaps for j in range(width)},
             keep_default_na=False,
             decimal=decimal,
         )
+        # So does forcing a type, so words and plain whole numbers are first left to pandas.
+        typed = {j: [row[j] for row in head[skip:] if j < len(row) and row[j]] for j in as_text}
+        plain = {j for j in as_text if all(map(_PLAIN.fullmatch, typed[j]))}
+        with decoding(self.path, self.encoding), warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # stray words are reported by place
+            try:
+                cells = parse(dtype=dict.fromkeys(as_text - plain, object) or None)
+                if not all(_is_as_typed(cells[j], typed[j]) for j in plain):
+                    cells = parse(dtype=dict.fromkeys(as_text, object))
+            except pd.errors.ParserError:
+                long = ((i, len(row)) for i, row in self._rows() if i > skip and len(row) > width)
+                causes = (f"row {i} has {count} cells, but the rows above have {width}" for i, count in long)
+                cause = next(causes, "a quotation mark is not closed")
+                raise InputError(f"{self.path}, {cause}; check its quotes and separators") from None
+            cells.index += skip + 1
+            return self._without_blank_lines(cells)
 
-    with decoding(path, encoding), warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # stray words are reported later, by place
-        try:
-            # Forcing a type slows pandas by a third, so words and plain whole numbers are first left to it.
-            typed = {j: [row[j] for row in head[skip:] if j < len(row) and row[j]] for j in as_text}
-            plain = {j for j in as_text if all(_PLAIN.fullmatch(cell) for cell in typed[j])}
-            cells = parse(as_text - plain)
-            if not all(_is_as_typed(cells[j], typed[j]) for j in plain):
-                cells = parse(as_text)
-        except pd.errors.ParserError:
-            long = (f"row {i} has {len(row)} cells" for i, row in rows() if len(row) > width)
-            cause = next(long, None)
-            cause = f"{cause}, but the rows above have {width}" if cause else "a quotation mark is not closed"
-            raise InputError(f"{path}, {cause}; check its quotes and separators") from None
-        cells.index += skip + 1
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        with open_text(self.path, self.encoding) as file:
+            yield from enumerate(_split(file, self.separator), 1)
 
-        # To pandas a blank line, bare separators and a row of NaN are alike, so those rows are read again.
-        unfilled = cells
-        for j in reversed(range(width)):
-            column = unfilled[j]
-            spaces = j == 0 and column.dtype.kind == "O" and column.astype(str).str.isspace()
-            if (unfilled := unfilled[column.isna() | spaces]).empty:
-                break
-        gap_rows = {i: row for i, row in rows() if i in unfilled.index} if len(unfilled) else {}
-    blank = [i for i, row in gap_rows.items() if not row or (len(row) == 1 < width and not text(row[0]))]
-    cells = cells.drop(index=blank) if blank else cells
-    return cells, cells.index.isin([i for i, row in gap_rows.items() if not any(map(text, row))])
+    def _without_blank_lines(self, cells: pd.DataFrame) -> tuple[pd.DataFrame, Array]:
+        """To pandas a blank line, bare separators and a row of NaN are alike, so such rows are read again."""
+        gaps = cells
+        for j in reversed(cells.columns):
+            spaces = j == 0 and gaps[j].dtype.kind == "O" and gaps[j].astype(str).str.isspace()
+            if (gaps := gaps[gaps[j].isna() | spaces]).empty:
+                return cells, np.zeros(len(cells), dtype=bool)
+        empty = {i: row for i, row in self._rows() if i in gaps.index and not any(map(text, row))}
+        cells = cells.drop(index=[i for i, row in empty.items() if len(row) < min(2, cells.shape[1])])
+        return cells, cells.index.isin(empty)

@@ -1,7 +1,8 @@
 """Excel workbooks. A formula gives its last saved value."""
 
-import functools
 import zipfile
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +31,12 @@ def read_xlsx(path: Path, options: FileOptions) -> list[Source]:
     if not visible:
         raise InputError(f"{path} is empty")
     grids: list[Source] = []
-    for sheet, rows in sheets.items():
-        several = visible != [sheet] or sheet.title in (options.views or ())
-        names = {"name": sheet.title, "where": f"{path}, sheet '{sheet.title}'"} if several else {}
-        head, body = rows[: (options.header or 0) + HEAD_ROWS], functools.partial(_body, rows)
-        grids.append(
-            Grid(**origin(path) | names, head=head, body=body, sheet=several, hidden=sheet not in visible)
-        )
+    for sheet in sorted(sheets, key=lambda sheet: sheet not in visible):
+        head, body = sheets[sheet][: (options.header or 0) + HEAD_ROWS], partial(_body, sheets[sheet])
+        grid = Grid(**origin(path), head=head, body=body, hidden=sheet not in visible)
+        if visible != [sheet] or sheet.title in (options.views or ()):
+            grid = replace(grid, name=sheet.title, where=f"{path}, sheet '{sheet.title}'", sheet=True)
+        grids.append(grid)
     return grids
 
 
