@@ -38,8 +38,8 @@ def test_customary_headings(load, name):
 
 
 def test_dummy_columns_are_left_out(load):
-    data = load(pd.get_dummies(frame(3).assign(species=WORDS), dtype=int).assign(group_size=Y + 5.0).to_csv())
-    assert data.feature_names == (("x0", "x1", "x2", "group_size"),)
+    table = pd.get_dummies(frame(3).assign(species=WORDS)).assign(diagnosis_gout=Y % 2, group_size=Y + 5.5)
+    assert load(table.to_csv()).feature_names == (("x0", "x1", "x2", "diagnosis_gout", "group_size"),)
 
 
 @pytest.mark.parametrize(

@@ -256,7 +256,8 @@ def test_a_sample_without_any_view_is_filled_on_request(load):
 )
 def test_the_callers_index_follows_the_samples(index):
     a, b = A.set_axis(index), B.set_axis(index).iloc[ORDER]
-    pd.testing.assert_index_equal(load_dataset([a, b]).index, index)
+    found = load_dataset([a, b]).index
+    assert (found.equals(index), found.dtype, found.names) == (True, index.dtype, index.names)
     a.iloc[3, 0] = np.nan
     assert load_dataset([a], missing="drop").index.tolist() == index.delete(3).tolist()
 

@@ -192,14 +192,19 @@ BELOW = "".join(f"s{i},1.5,{i}.5\n" for i in range(2, 9))
     ("first", "message"),
     [
         ("first,NA,NA", r"lacks 1 sample \('first'\)"),
+        ("class,1.5,2.5", "--header 0 if it holds data"),
         ("s1,,", r"lacks 1 sample \('s1'\)"),
         ("first,n.d.,n.d.", "row 1, column 2: 'n.d.' is not a number"),
         ("s1,lost,lost", "row 1, column 2: 'lost' is not a number"),
     ],
 )
-def test_a_first_sample_without_values_is_neither_title_nor_header(load, first, message):
+def test_an_odd_first_sample_is_neither_title_nor_header(load, first, message):
     with pytest.raises(InputError, match=message):
         load(f"{first}\n{BELOW}")
+
+
+def test_sodium_is_not_a_missing_value(load):
+    assert load("sample,Na\na,1.5\nb,2.5\n").feature_names == (("Na",),)
 
 
 def test_one_column_with_decimal_commas(load):

@@ -41,19 +41,18 @@ def check_for_classes(view: View, X: Matrix, labels: Array | None, alone: bool) 
                 f"{view.where}: feature {some([names[j]])} looks like classes; {remedy}, or --labels none if it is "
                 "a measurement"
             )
+    return _doubts(view, X, whole) if view.rows is not None else []
 
-    notes = []
-    if (
-        view.rows is not None
-        and (view.numbered or not view.ids)
-        and 0 in whole
-        and len(np.unique(X[:, 0])) == n
-    ):
+
+def _doubts(view: View, X: Array, whole: list[int]) -> list[str]:
+    """Return notes on a table's columns of whole numbers that may be IDs or codes."""
+    (n, d), names, notes = X.shape, view.feature_labels, []
+    if (view.numbered or not view.ids) and 0 in whole and len(np.unique(X[:, 0])) == n:
         notes.append(
             f"{view.where}: column {some([names[0]])} holds distinct whole numbers and is used as a feature; if "
             f"they are IDs, give {option('id', names[0])}"
         )
-    among_measurements = whole if view.columns and len(whole) <= d / 2 else []
+    among_measurements = whole if len(whole) <= d / 2 else []
     if few := [names[j] for j in among_measurements if 1 < len(np.unique(X[:, j])) <= FEW_VALUES]:
         notes.append(
             f"{view.where}: {some(few, 6)} holds only a few whole numbers and is used as a feature; if they are "

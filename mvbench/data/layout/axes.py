@@ -40,6 +40,7 @@ def _without_annotations(view: View, found: Contents) -> View:
     """Leave out of a table with samples in columns what describes its features, and rows of group codes."""
     headings, ids = view.features or [], view.ids or [""] * view.shape[0]
     about = np.array([names.names_annotation(name) or names.names_features(name) for name in headings])
+    about &= not about.all()
     codes = np.array([names.names_groups(name) or names.names_class_row(name) for name in ids])
     codes[codes] = ~(view.values[codes][:, ~about] % 1 > 0).any(axis=1)
     found.assign(view.where, "column", [*compress(headings, about)], Role.LEFT_OUT, "about the features")

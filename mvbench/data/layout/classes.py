@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, dense
-from mvbench.data.cells import texts
+from mvbench.data.cells import number, texts
 from mvbench.data.layout import names
 from mvbench.data.layout.keys import find_keys
 from mvbench.data.layout.modalities import obs_columns, obs_labels
@@ -60,7 +60,7 @@ def read_classes(source: Source, column: str | None, options: FileOptions, sampl
     items = list(columns.values())
     if len(items) > 1 and len(items[0].codes) == 1:  # written along one line
         used, labels = list(columns), Labels.of(source.where, [item.names[0] for item in items])
-    elif not column and (codes := _one_hot(items)) is not None:
+    elif not column and (codes := one_hot(items)) is not None:
         used, labels = list(columns), Labels(source.where, [*columns, ""], codes, items[0].ids)
     else:
         customary = [name for name in columns if names.names_class_variable(name) or len(columns) == 1]
@@ -77,11 +77,12 @@ def read_classes(source: Source, column: str | None, options: FileOptions, sampl
     return found
 
 
-def _one_hot(columns: list[Labels]) -> Array | None:
+def one_hot(columns: list[Labels]) -> Array | None:
     """Return the column that has each row's only 1, or their number if none has."""
-    if len(columns) < 2 or not all(set(column.names) <= {"0", "1"} for column in columns):
+    values = [np.array(list(map(number, column.names)), dtype=float) for column in columns]
+    if len(columns) < 2 or not np.isin(np.hstack(values), (0, 1)).all():
         return None
-    marks = np.column_stack([np.array(column.names, dtype=int)[column.codes] for column in columns])
+    marks = np.column_stack([own[column.codes] for own, column in zip(values, columns)])
     codes = np.where(marks.any(axis=1), marks.argmax(axis=1), len(columns))
     return codes if marks.sum(axis=1).max() == 1 else None
 

@@ -1,10 +1,13 @@
 """Give each column of a table its role: IDs, classes, features, or left out."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.data.cells import NO_LABEL, decimal_mark, is_decorated, number, text, texts
 from mvbench.data.layout import names
+from mvbench.data.layout.classes import one_hot
 from mvbench.data.layout.keys import Key, Kind, ids_in
 from mvbench.data.layout.tables import INDEX, Table, doubtful_comma
 from mvbench.data.options import FileOptions
@@ -32,8 +35,9 @@ def split(table: Table, keys: list[Key], options: FileOptions) -> Contents:
     found.labels += [table.labels(j, ids) for j in roles if roles[j][0] == Role.CLASSES]
 
     cells, dtypes, words = table.cells.copy(deep=False), table.cells.dtypes.to_dict(), []
+    codes = _codes(table, others)
     for j in others:
-        if dtypes[j].name == "category" or _are_codes(table, j):
+        if j in codes or dtypes[j].name == "category":
             words.append(j)
         elif dtypes[j].kind not in "biuf":
             if (numbers := _numbers(table, j)) is None:
@@ -123,12 +127,20 @@ def _without_named_rows(
     return table
 
 
-def _are_codes(table: Table, column: int) -> bool:
-    """Tell whether a column's heading and numbers show IDs, groups, or one group as ones and zeros."""
-    name = table.heading(column)
-    if names.says_id(name) or names.names_groups(name):
-        return not any((number(cell) or 0) % 1 > 0 for cell in table.texts(column, names.GLANCE))
-    return bool(names.names_one_class(name)) and set(map(number, table.texts(column))) <= {0, 1}
+def _codes(table: Table, columns: list[int]) -> set[int]:
+    """Return the columns whose headings and numbers show IDs or groups, also as a column for each group."""
+    codes, families = set(), defaultdict(list)
+    for j in columns:
+        name = table.heading(j)
+        if names.says_id(name) or names.names_groups(name):
+            if not any((number(cell) or 0) % 1 > 0 for cell in table.texts(j, names.GLANCE)):
+                codes.add(j)
+        elif match := names.names_one_class(name):
+            families[match[1]].append(j)
+    for family in families.values():
+        if one_hot([table.labels(j, None) for j in family]) is not None:
+            codes.update(family)
+    return codes
 
 
 def _numbers(table: Table, column: int) -> Array | None:

@@ -114,9 +114,8 @@ def _above_words(rows: dict[int, list[str]], known: Collection[str]) -> tuple[in
     """In a table of words alone, a heading is no sample's ID and does not recur below itself."""
     filled = {i: sum(map(bool, row)) for i, row in rows.items()}
     usual = median(filled.values())
-    first = next(
-        (i for i in rows if filled[i] >= min(2, usual) and not rows[i][0].startswith("# ")), max(rows)
-    )
+    wide = (i for i in rows if filled[i] >= min(2, usual) and not rows[i][0].startswith("# "))
+    first = next(wide, max(rows))
     below = [row for i, row in rows.items() if i > first]
     recurs = any(cell and cell == other for row in below for cell, other in zip(rows[first], row))
     if not recurs and not any(cell in known for cell in rows[first]):
@@ -171,18 +170,21 @@ def _is_sample(row: Row, ids: list[str], numeric: list[int]) -> bool:
 def _numbers_as_header(row: Row, body: Sequence[Row], numeric: list[int]) -> bool | None:
     """Tell whether a row that is mostly numbers holds the column names; None if that is in doubt."""
     keys = [other[0] for other in body]
-    words = {cell for cell in row if cell.replace("_", "").isalpha()} - {
-        cell for other in body for cell in other
-    }
-    if any(
-        names.may_be_id(word) or names.names_classes(word) or names.names_features(word) for word in words
-    ):
+    keyed = all(keys) and len(set(keys)) == len(keys) and (0 not in numeric or all(map(str.isdecimal, keys)))
+    words = {cell for cell in row if cell.replace("_", "").isalpha()}.difference(*body)
+    if any(names.may_be_id(word) or names.names_features(word) for word in words):
         return True
-    if all(keys) and len(set(keys)) == len(keys) and (0 not in numeric or all(map(str.isdecimal, keys))):
-        empty_corner = (not row[0] or len(row) == min(map(len, body)) - 1) and all(row[1:])
-        word_above_codes = 0 not in numeric and row[0].isalpha() and not any(map(str.isalpha, keys))
-        if empty_corner or word_above_codes:
-            return True
+    if any(map(names.names_classes, words - {row[0]} if keyed else words)):
+        return True
+    if keyed and (not row[0] or len(row) == min(map(len, body)) - 1) and all(row[1:]):
+        return True  # the corner above the row names is empty
+    if keyed and 0 not in numeric and row[0].isalpha() and not any(map(str.isalpha, keys)):
+        return not any((number(cell) or 0) % 1 > 0 for cell in row) or None  # "site" above "a1" and "a2"
+    return _is_unlike(row, body, numeric)
+
+
+def _is_unlike(row: Row, body: Sequence[Row], numeric: list[int]) -> bool | None:
+    """Tell whether a row's numbers are names, as 0, 1, 2 and years are; None if they only differ from the rest."""
     numeric = numeric[: names.GLANCE]
     cells = [[number(r[j]) if j < len(r) else None for j in numeric] for r in (row, *body[:COMPARED_ROWS])]
     table = np.nan_to_num(np.array(cells, dtype=float), nan=np.nan, posinf=np.nan, neginf=np.nan)
@@ -200,8 +202,6 @@ def _numbers_as_header(row: Row, body: Sequence[Row], numeric: list[int]) -> boo
         return True
     even = (steps[:, 0] != 0) & np.isclose(steps, steps[:, :1], atol=0).all(axis=1)
     far = len(rest) > 2 and (np.abs(values - rest.mean(axis=0)) > FAR * np.ptp(rest, axis=0)).all()
-    distinct = len(set(values)) == len(values)
-    doubtful = (
-        (unlike and distinct) or (len(values) > FEWEST_STEPS and even[0] and not even[1]) or (rising and far)
-    )
-    return None if doubtful and len(values) > 2 else False
+    doubts = unlike and len(set(values)) == len(values), rising and far
+    evenly_spaced = len(values) > FEWEST_STEPS and even[0] and not even[1]
+    return None if len(values) > 2 and (any(doubts) or evenly_spaced) else False

@@ -44,15 +44,11 @@ def find_keys(
         _candidates(table, options, {name for t in tables if t is not table for name in t.headings.values()})
         for table in tables
     ]
-    return [
-        _choose(
-            table,
-            keys,
-            [*known, *(key.values for more in found if more is not keys for key in more)],
-            options,
-        )
-        for table, keys in zip(tables, found)
-    ]
+    chosen = []
+    for table, keys in zip(tables, found):
+        others = [*known, *(key.values for more in found if more is not keys for key in more)]
+        chosen.append(_choose(table, keys, others, options))
+    return chosen
 
 
 def ids_in(table: Table, column: int) -> list[str]:
@@ -95,9 +91,8 @@ def _kind(table: Table, column: int, first: bool) -> Kind | None:
     distinct = len(set(cells)) / len(cells)
     digits = sum(map(str.isdecimal, cells))
     whole = digits > 0 and digits + sum(cell in MISSING for cell in cells) >= NEARLY_ALL * len(cells)
-    words = not whole and 2 * sum(number(cell) is None and not is_decorated(cell) for cell in cells) > len(
-        cells
-    )
+    n_words = sum(number(cell) is None and not is_decorated(cell) for cell in cells)
+    words = not whole and n_words > len(cells) / 2
     unnamed = bool(table.headings) and first and (not name or name.startswith("Unnamed"))
     if column == INDEX or (unnamed and (whole or words) and distinct >= MOSTLY):
         return Kind.SAVED_INDEX if whole and unnamed else Kind.SURE
@@ -105,11 +100,8 @@ def _kind(table: Table, column: int, first: bool) -> Kind | None:
         return Kind.SURE
     named = bool(name) and names.may_be_id(name)
     if words:
-        return (
-            Kind.SURE
-            if distinct >= (MOSTLY if named or (first and len(cells) >= FEW_ROWS) else NEARLY_ALL)
-            else None
-        )
+        likely = named or (first and len(cells) >= FEW_ROWS)
+        return Kind.SURE if distinct >= (MOSTLY if likely else NEARLY_ALL) else None
     if not whole or distinct < NEARLY_ALL:
         return None
     if (named and first) or any(map(is_padded, cells)):
@@ -119,13 +111,11 @@ def _kind(table: Table, column: int, first: bool) -> Kind | None:
 
 def _choose(table: Table, keys: list[Key], others: list[Sequence[str]], options: FileOptions) -> list[Key]:
     never_features = [key for key in keys if key.kind != Kind.WHOLE]
-    if options.id != "none" and (column := table.find(options.id)) is not None:
-        return [
-            Key(column, Kind.SURE, ids_in(table, column)),
-            *(k for k in never_features if k.column != column),
-        ]
     if options.id == "none":
         return never_features
+    if (column := table.find(options.id)) is not None:
+        asked = Key(column, Kind.SURE, ids_in(table, column))
+        return [asked, *(key for key in never_features if key.column != column)]
     overlap = {key.column: max((shared(key.values, other) for other in others), default=0) for key in keys}
 
     def preference(key: Key) -> tuple:

@@ -17,22 +17,18 @@ def interpret_modalities(source: Annotated, options: FileOptions) -> Contents:
     for label, modality in source.modalities.items():
         prefix, own_name = f"{label}/" if label else "", label or source.name
         types = list(dict.fromkeys(modality.feature_types)) if "X" in modality.matrices else []
-        defaults = types if len(types) > 1 else ["X"]
-        for key in dict.fromkeys(
-            [*defaults, *modality.matrices] if "X" in modality.matrices else modality.matrices
-        ):
-            short = key.rpartition("/")[2]
-            spellings = {key, short, prefix + key, prefix + short, *[own_name] * (key in defaults)}
-            asked = [name for name in options.views or () if name in spellings]
+        types = types if len(types) > 1 else []
+        for key in [*types, *modality.matrices]:
+            short, is_default = key.rpartition("/")[2], key in (types or ["X"])
             if short in source.modalities and not label:
                 continue  # MuData's own record of the cells that each modality has
-            if asked or (
-                key in defaults and not options.views and spellings.isdisjoint(options.ignore or ())
-            ):
+            spellings = {key, short, prefix + key, prefix + short} | ({own_name} if is_default else set())
+            asked = [name for name in options.views or () if name in spellings]
+            if asked or (is_default and not options.views and spellings.isdisjoint(options.ignore or ())):
                 name = own_name if key == "X" else prefix + short
                 found.views.append(_view(modality, key, name, f"{source.where}, '{prefix + key}'", options))
                 found.assign(source.where, "array", asked or [prefix + key], Role.VIEWS)
-            elif key != "X" or key in defaults:
+            elif key != "X" or is_default:
                 unused.append(label if key == "X" and label else prefix + key)
     if not found.views and not options.views:
         hint = f"; choose another, as with {option('views', unused[0])}" if unused else ""

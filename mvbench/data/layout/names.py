@@ -17,7 +17,7 @@ _MOLECULE = (
     "lipid|compound|peptide|mirna|cpg|snp|analyte|marker|antibody|taxa|taxonomy|cladename|ensembl|entrez"
 )
 _CLASS = "label|class|target"
-_TRUTH = rf"(ground)?truth|gt|gnd|y?true|truey|actual|(true|real|actual|gt)({_CLASS})|({_CLASS})true"
+_TRUTH = rf"(ground)?truth|gt|gnd|ytrue|truey|(true|real|actual|gt)({_CLASS})|({_CLASS})true"
 _GROUP = "cluster|group|type|celltype|subtype|species|category|diagnosis|batch|leiden|louvain"
 _CODE = "(label|code|num|number|idx|index|encoded)?"
 
@@ -38,10 +38,10 @@ names_samples = _matcher(rf"({_SAMPLE})s?(id|name|no|number)?s?")
 names_features = _matcher(
     rf"(hugo|hgnc|mgi|entrez|ensembl|external)?({_FEATURE}|{_MOLECULE})s?(id|name|symbol)?s?|idref|\w+elementref"
 )
-names_truth = _matcher(f"({_TRUTH})(e?s)?")
+names_truth = _matcher(f"({_TRUTH})(e?s)?|true|actual")
 names_classes = _matcher(f"({_CLASS}|{_TRUTH})(e?s)?{_CODE}")
 names_class_row = _matcher("labels?|class")
-names_groups = _matcher(f"(true|seurat)?({_GROUP})s?{_CODE}")
+names_groups = _matcher(f"(true)?({_GROUP}){_CODE}|seuratclusters")
 names_one_class = re.compile(f"({_CLASS}|{_GROUP})[_.=].+", re.IGNORECASE).fullmatch  # as get_dummies writes
 names_values = _matcher("values?|counts?|abundance|expression|intensity|measurement")
 names_run = _matcher(r".*(pred|cluster).*|(run|seed|rep|repeat|trial)\d*")
@@ -59,10 +59,8 @@ _is_run_together_id = _matcher(f"({_SAMPLE}|{_FEATURE})s?ids?")
 
 # First cells of rows.
 is_total = _matcher("(grand)?totals?|sum|mean|average|nofeature")  # the last opens HTSeq's totals
-is_statistic = _matcher(
-    "sd|std|stde?v|sem?|median|min|max|count|n|ambiguous|toolowaqual|notaligned|alignmentnotunique"
-)
-says_unmeasured = re.compile(r"n[./]?[ad]\.?|missing|bdl|<.*|#.*[!?]", re.IGNORECASE).fullmatch
+is_statistic = _matcher(r"sd|std|stde?v|sem?|median|min|max|count|n|ambiguous|toolowaqual|\w*align\w*")
+says_unmeasured = re.compile(r"n[./][ad]\.?|(?-i:ND|nd)|missing|bdl|<.*|#.*[!?]", re.IGNORECASE).fullmatch
 
 # Variables.
 names_class_variable = _matcher(rf"({_CLASS}|{_TRUTH})(e?s)?{_CODE}|y|y0|tags?|lab|lbl|real")

@@ -139,7 +139,7 @@ def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) 
     header, found = find_header(grid, options.header, known), Contents()
     found.assign(grid.where, "row", header.skipped, Role.LEFT_OUT, "above the table")
     if header.names:
-        guessed = options.header is None and None not in map(number, header.names)
+        guessed = options.header is None and len(numeric_columns([header.names])) > len(header.names) / 2
         remark = "if it holds data, give --header 0" if guessed else ""
         found.assign(grid.where, "row", [header.row], Role.HEADER, remark)
     numeric = numeric_columns(header.body)

@@ -20,7 +20,7 @@ from mvbench.errors import InputError
 
 OBJECTS = "MATLAB's tables, strings and categoricals must first be converted, with table2array or cellstr"
 DIGITS = "0123456789"
-Roles = dict[str, tuple[Role, str]]
+UNFIT_MASK = "it does not mark the samples that the views lack"
 
 
 def interpret_variables(source: Variables, options: FileOptions) -> Contents:
@@ -34,40 +34,32 @@ def interpret_variables(source: Variables, options: FileOptions) -> Contents:
         raise InputError(f"{where}: '{options.labels}' is not one class per sample, so it cannot be --labels")
     classes = [name for name in vectors if names.names_class_variable(_last(name)) or name == options.labels]
     masks = [name for name in arrays if names.names_presence(_last(name)) and is_presence(arrays[name])]
-    others = {
-        name: arrays[name]
-        for name in arrays
-        if name not in (*classes, *masks, options.id, *(options.ignore or ()))
-    }
-    chosen = (
-        [name for name in arrays if name in options.views] if options.views else _find_views(others, where)
-    )
+    reserved = {*classes, *masks, options.id, *(options.ignore or ())}
+    if options.views:
+        chosen = [name for name in arrays if name in options.views]
+    else:
+        chosen = _find_views({name: arrays[name] for name in arrays if name not in reserved}, where)
     if not (chosen or classes or options.views):
         listed = some(list(arrays), 8) or "none"
         raise InputError(f"{where} holds no matrix of samples by features, only {listed}. {OBJECTS}")
     counts = {len(vectors[name]) for name in classes if name not in chosen}
     views = _views(source, {name: arrays[name] for name in chosen}, counts, options)
-    roles: Roles = dict.fromkeys(chosen, (Role.VIEWS, ""))
-    if views:
-        views = _described(
-            views, {name: arrays[name] for name in arrays if name not in chosen}, masks, roles, options
-        )
+    roles = dict.fromkeys(chosen, (Role.VIEWS, ""))
+    for name in arrays:
+        if views and name not in chosen and (described := _describe(views, name, arrays[name], options)):
+            views, roles[name] = described[0], (described[1], "")
 
     sizes = {size for view in views for size in view.shape} or counts
     spare = {name: vectors[name] for name in vectors if name not in roles and name not in masks}
-    if name := _choose_classes(spare, sizes, where, options):
-        has_ids = [texts(np.asarray(arrays[other])) for other in roles if roles[other][0] == Role.IDS]
-        numbers = texts(np.arange(1, len(vectors[name]) + 1)) if views and views[0].ids else None
-        found.labels.append(
-            Labels.of(f"{where}, '{name}'", texts(vectors[name]), next(iter(has_ids), numbers))
-        )
-        roles[name] = Role.CLASSES, "" if name in classes else "--labels none ignores it"
+    if scored := _choose_classes(spare, sizes, where, options):
+        ids = views[0].ids if views else None
+        if ids and (Role.IDS, "") not in roles.values():  # the views list their samples by number
+            ids = texts(np.arange(1, len(vectors[scored]) + 1))
+        found.labels.append(Labels.of(f"{where}, '{scored}'", texts(vectors[scored]), ids))
+        roles[scored] = Role.CLASSES, "" if scored in classes else "--labels none ignores it"
     for name in arrays.keys() - roles:
         reason = OBJECTS if arrays[name] is None else CHOOSE_VIEWS if is_matrix(arrays[name]) else ""
-        roles[name] = (
-            Role.LEFT_OUT,
-            "it does not mark samples that the views lack" if name in masks else reason,
-        )
+        roles[name] = Role.LEFT_OUT, UNFIT_MASK if name in masks else reason
     found.assign_each(where, "variable", [(name, *roles[name]) for name in arrays])
     found.views += views
     return found
@@ -146,33 +138,23 @@ def _views(source: Variables, chosen: dict[str, Any], counts: set[int], options:
     return views
 
 
-def _described(
-    views: list[View], arrays: dict[str, Any], masks: list[str], roles: Roles, options: FileOptions
-) -> list[View]:
-    """Return the views with the absent samples, IDs and names that other variables give; note their ``roles``."""
-    for name, value in arrays.items():
-        sizes = set.intersection(*(set(view.shape) for view in views))
-        is_list = isinstance(value, np.ndarray) and value.size in value.shape
-        cells = texts(value) if is_list else []
-        has_ids = views[0].ids or options.id in arrays
-        if (
-            name in masks
-            and (Role.PRESENCE, "") not in roles.values()
-            and (marked := with_presence(views, value))
-        ):
-            views, roles[name] = marked, (Role.PRESENCE, "")
-        elif name == options.id or (
-            not has_ids and names.may_be_id(name) and len(set(cells)) in sizes & {len(cells)}
-        ):
-            if len(cells) not in sizes:
-                raise InputError(
-                    f"{views[0].where} is {views[0].shape}, but '{name}' lists {len(cells)} samples"
-                )
-            views, roles[name] = [with_ids(view, cells) for view in views], (Role.IDS, "")
-        elif names.names_view_titles(_last(name)) and len(cells) == len(views) and value.dtype.kind == "U":
-            views = [dataclasses.replace(view, name=title) for view, title in zip(views, cells)]
-            roles[name] = Role.VIEW_NAMES, ""
-    return views
+def _describe(
+    views: list[View], name: str, value: Any, options: FileOptions
+) -> tuple[list[View], Role] | None:
+    """If a variable gives the views' absent samples, IDs or names, return the views with them, and its role."""
+    if names.names_presence(_last(name)) and is_presence(value):
+        marked = with_presence(views, value) if views[0].absent is None else None
+        return (marked, Role.PRESENCE) if marked else None
+    cells = texts(value) if isinstance(value, np.ndarray) and value.size in value.shape else []
+    fits = all(len(cells) in view.shape for view in views)
+    if name == options.id and not fits:
+        raise InputError(f"{views[0].where} is {views[0].shape}, but '{name}' lists {len(cells)} samples")
+    guessed = not views[0].ids and names.may_be_id(name)
+    if name == options.id or (guessed and fits and len(set(cells)) == len(cells)):
+        return [with_ids(view, cells) for view in views], Role.IDS
+    if names.names_view_titles(_last(name)) and len(cells) == len(views) and value.dtype.kind == "U":
+        return [dataclasses.replace(view, name=title) for view, title in zip(views, cells)], Role.VIEW_NAMES
+    return None
 
 
 def _choose_classes(
@@ -182,11 +164,8 @@ def _choose_classes(
     if options.labels:
         return options.labels if options.labels in vectors else None
     found = {name: np.unique(v, return_index=True, return_inverse=True)[1:] for name, v in vectors.items()}
-    fitting = [
-        name
-        for name, (first, each) in found.items()
-        if len(each) in sizes and 1 < len(first) <= len(each) / 2
-    ]
+    recurring = [name for name, (first, each) in found.items() if 1 < len(first) <= len(each) / 2]
+    fitting = [name for name in recurring if len(vectors[name]) in sizes]
     customary = [name for name in vectors if names.names_class_variable(_last(name))]
     guesses = [name for name in customary if name in fitting] or customary or fitting
     if len({first[each].tobytes() for first, each in map(found.__getitem__, guesses)}) > 1:
