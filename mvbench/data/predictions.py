@@ -59,9 +59,10 @@ def read_labels(path: str | os.PathLike[str], dataset: Dataset) -> Array:
     doubtful = words + ([] if known else [name for name in perfect if not names.names_run(name)])
     for name in (name for name in doubtful if name not in known):
         cause = "equals the true classes" if name in perfect else "holds words, unlike the others"
-        others = ",".join(other for other in runs if other != name and other not in known)
+        kept = [other for other in runs if other not in known]
+        others = ",".join(other for other in kept if other != name)
         remedy = "remove it" if variable else f"give {pasteable(f'{file}:{others}')}"
-        everything = pasteable(f"{file}:{variable or f'{others},{name}'}")
+        everything = pasteable(f"{file}:{variable or ','.join(kept)}")
         raise InputError(
             f"{columns[name].where} {cause}; if it is not a run, {remedy}; if it is, give {everything}"
         )

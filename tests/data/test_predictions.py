@@ -80,6 +80,13 @@ def test_a_doubtful_column_is_asked_about(doubtful):
     assert (len(read(":a", a=RUNS[1], b=doubtful)), len(read(":a,b", a=RUNS[1], b=doubtful))) == (1, 2)
 
 
+def test_the_remedy_keeps_the_order_of_the_runs():
+    np.savetxt("r.csv", np.c_[Y + 1, RUNS[1]], fmt="%d", delimiter=",")
+    with pytest.raises(InputError, match=r"give r\.csv:2; if it is, give r\.csv:1,2"):
+        read_labels("r.csv", DATA)
+    assert_array_equal(read_labels("r.csv:1,2", DATA), [Y, RUNS[1]])
+
+
 def test_the_classes_in_a_matrix_of_runs_are_asked_about():
     np.save("r.npy", np.c_[RUNS.T, Y])
     with pytest.raises(InputError, match=r"run 4 of 'r' equals the true classes.*r\.npy:r"):
