@@ -1,6 +1,5 @@
 """The options that say how to read a user's files."""
 
-import codecs
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -28,10 +27,10 @@ class FileOptions(BaseModel):
         description="Whether samples are the rows or the columns, where the files do not show it.",
     )
     views: tuple[str, ...] | None = Field(
-        default=None, description="The variables, sheets or modalities to use as views, separated by commas."
+        default=None, description="The variables, sheets, modalities or layers to use, separated by commas."
     )
     ignore: tuple[str, ...] | None = Field(
-        default=None, description="Columns that are not features, separated by commas."
+        default=None, description="Columns, rows or variables to leave out, separated by commas."
     )
     header: int | None = Field(
         default=None,
@@ -54,11 +53,12 @@ class FileOptions(BaseModel):
     @classmethod
     def _known(cls, value: str) -> str:
         try:
-            codecs.lookup(value)
+            "".encode(value)
         except LookupError:
             raise ValueError("it is not an encoding; try utf-8, cp1252 or utf-16") from None
         return value
 
-    def wants(self, view: str) -> bool:
-        """Tell whether `views` names this variable, sheet or modality, or names none."""
-        return not self.views or view in self.views
+    @property
+    def asked_labels(self) -> str | None:
+        """The column, row, sheet or variable that `labels` names, if it names one."""
+        return None if self.labels == "none" else self.labels

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mvbench.data.entries import entry
+from mvbench.data import entry
 from mvbench.experiment.config import yamlfile
 from mvbench.machine import bundled
 from mvbench.papers import PAPERS
