@@ -13,7 +13,7 @@ from mvbench.api import fitting, purposes
 from mvbench.api.console import to_stderr
 from mvbench.api.folders import choosing, writing
 from mvbench.api.folders.ledger import Ledger
-from mvbench.data import Dataset, load_dataset
+from mvbench.data import Dataset, load_dataset, preview
 from mvbench.errors import InputError
 from mvbench.experiment.execute import memory
 from mvbench.experiment.execute.worker import Worker
@@ -23,7 +23,7 @@ from mvbench.methods.auto.estimator import Auto, survey
 from mvbench.methods.auto.number import weigh_numbers
 from mvbench.numerics.device import check_name
 from mvbench.numerics.views import Views
-from mvbench.report.cluster.findings import Findings, label_frame, report_files, summary, verdict, view_names
+from mvbench.report.cluster.findings import Findings, label_frame, report_files, summary, verdict
 from mvbench.report.render import escaping
 
 _ALWAYS_WRITTEN = ("labels.csv", "markers.csv", "report.html")
@@ -34,7 +34,8 @@ class Clustering:
     """The result of `cluster`."""
 
     labels: pd.DataFrame
-    """``id``, ``cluster``, and ``confidence`` or memberships where the method has them, in the input's order."""
+    """``id``, ``cluster``, and ``confidence`` or memberships where the method has them, in the input's order.
+    It has the index of the first DataFrame or AnnData that was passed, so that it can be assigned to one."""
     folder: Path
     summary: str
     model: Any
@@ -85,9 +86,7 @@ def cluster(
     with contextlib.closing(Worker({})) as worker:  # it starts only for a plug-in, which may use every core
         chosen = Resolver(worker.call)(method)
         params = _parameters(chosen, dict(params or {}), clusters, seed, device, notify)
-        if chosen.info.incomplete:
-            file_options.setdefault("missing", "keep")
-        data = load_dataset(files, data_dir=data_dir, **file_options)
+        data = load_dataset(files, data_dir=data_dir, keep_absent=chosen.info.incomplete, **file_options)
         purpose = purposes.of_clustering(
             files, data, name or _default_name(data.name), name is not None, root
         )
@@ -137,8 +136,8 @@ def _find(
     _check_memory(method, params, views)
     surveyed = survey(views.scaled(params["scaling"]) if is_auto else views)
     scalings = list(surveyed.scalings) if is_auto else [params["scaling"]] * len(views)
-    for view, d, scaling in zip(view_names(data), views.dims, scalings):
-        notify(f"{escaping.plain(view)}: {data.n_samples:,} samples x {d:,} features; scaling: {scaling}")
+    for line, scaling in zip(preview(data), scalings):
+        notify(escaping.plain(f"{line}; scaling: {scaling}"))
     evidence = None
     if "n_clusters" not in params and not is_auto:
         evidence = weigh_numbers(surveyed.data)

@@ -8,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 
 from mvbench.arrays import Array, Matrix
-from mvbench.data.wording import counted, some
+from mvbench.data.wording import some
+from mvbench.errors import counted
 
 NAMES_IN_A_NOTE = 6
 CHOOSE_VIEWS = "--views chooses the views"

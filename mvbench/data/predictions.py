@@ -15,8 +15,8 @@ from mvbench.data.options import FileOptions
 from mvbench.data.parts import Labels
 from mvbench.data.readers import label_file, read
 from mvbench.data.readers.base import Source, Variables
-from mvbench.data.wording import counted, pasteable, some
-from mvbench.errors import InputError
+from mvbench.data.wording import pasteable, some
+from mvbench.errors import InputError, counted
 
 
 def read_labels(path: str | os.PathLike[str], dataset: Dataset) -> Array:

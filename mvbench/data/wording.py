@@ -17,10 +17,6 @@ def some(names: Sequence[object], limit: int = 3) -> str:
     return ", ".join(shown) + (", ..." if len(names) > limit else "")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def pasteable(word: str) -> str:
     """Return a word as a shell takes it: in double quotes where they do, as Windows knows no others."""
     quoted = shlex.quote(word)

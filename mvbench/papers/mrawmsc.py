@@ -5,8 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from mvbench.errors import counted
 from mvbench.papers.evidence import Check, Claim, Evidence
-from mvbench.report.wording import count, merit, number, setting, settings
+from mvbench.report.wording import merit, number, setting, settings
 
 _FAIR, _FULL = "MR-AWMSC", "MR-AWMSC (81 points)"
 _READINGS = {_FAIR: "9 grid points", _FULL: "81 grid points"}
@@ -95,7 +96,7 @@ def _crowded_weights(found: Evidence) -> Iterator[Check]:
     if (weights := found.records("ARMSC")[0].view_weights) is None:
         raise found.missing("ARMSC", "view weights")
     largest = weights.max() / weights.sum()
-    yield Check("largest weight", largest >= 0.9, f"{number(largest)} among {count(len(weights), 'view')}")
+    yield Check("largest weight", largest >= 0.9, f"{number(largest)} among {counted(len(weights), 'view')}")
 
 
 def _losses(found: Evidence, label: str) -> dict[float, float]:

@@ -43,10 +43,6 @@ def settings(params: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={setting(value)}" for name, value in params.items())
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def listed(names: Iterable[str]) -> str:
     """Return "a, b and c", each name once."""
     *first, last = dict.fromkeys(names)

@@ -9,7 +9,9 @@ import pytest
 from scipy import sparse
 
 import mvbench
+from mvbench.arrays import dense
 from mvbench.errors import InputError
+from mvbench.experiment.plan.variants import shuffled_order
 from mvbench.report.cluster.markers import effects
 from tests.support import planted
 
@@ -52,8 +54,9 @@ def test_files_become_labels_and_a_report(frames, run):
     result, lines = run([left, right[::-1]], labels="kind")
     assert result.folder.name == "left+right"
     assert lines[-2:] == [
-        "left: 45 samples x 6 features; scaling: z-scores",
-        "right: 45 samples x 25 features; scaling: Pareto, unit length",
+        "left: 45 samples ('000', '001', '002', ...) x 6 features ('f0', 'f1', '<b>$x$', ...); scaling: z-scores",
+        "right: 45 samples ('000', '001', '002', ...) x 25 features ('f0', 'f1', 'f2', ...); "
+        "scaling: Pareto, unit length",
     ]
     labels = written(result)
     pd.testing.assert_frame_equal(labels, result.labels, check_dtype=False)
@@ -73,6 +76,37 @@ def test_labels_do_not_reach_the_method(frames, run, undrawn):
     wrong = np.random.default_rng(0).permutation(classes)
     with_labels, _ = run([left.assign(kind=wrong), right], labels="kind", clusters=4)
     pd.testing.assert_frame_equal(with_labels.labels, run([left, right], clusters=4)[0].labels)
+
+
+def test_labels_line_up_with_the_callers_frame(frames, tmp_path, undrawn):
+    (left, right), classes = frames
+    left["cluster"] = mvbench.cluster([right[::-1], left], clusters=3, out=tmp_path).labels["cluster"]
+    assert mvbench.score(classes, left["cluster"])["acc"] == 1
+
+
+def test_a_method_sees_shuffled_rows_and_its_attributes_return_to_the_inputs_order(tmp_path, undrawn):
+    views, labels = planted(n=45)
+    views, labels = [X[np.argsort(labels)] for X in views], np.sort(labels)
+    order = shuffled_order(45)
+    for method in ("mvctm", "co-train", "fcm"):
+        model = mvbench.cluster(views, method=method, clusters=3, out=tmp_path).model
+        direct = mvbench.methods.get(method)(n_clusters=3, random_state=0).fit([X[order] for X in views])
+        assert mvbench.score(labels, model.labels_)["acc"] == 1
+        for name in [name for name in vars(direct) if name.endswith("_") and name != "trace_"]:
+            found, expected = (getattr(fit, name) for fit in (model, direct))
+            for a, b in zip(found, expected) if isinstance(found, list) else [(found, expected)]:
+                a = dense(a)
+                for axis in [axis for axis, size in enumerate(a.shape) if size == 45]:
+                    a = a.take(order, axis)
+                np.testing.assert_array_equal(a, dense(b), err_msg=name)
+
+
+def test_imputing_one_cell_leaves_absent_views_absent(frames, run, undrawn):
+    (left, right), classes = frames
+    left.iloc[3, 1] = np.nan
+    result, lines = run([left, right[20:]], clusters=3, missing="impute")
+    assert mvbench.score(classes, result.labels["cluster"])["acc"] == 1
+    assert any("kept 20 samples" in line for line in lines)
 
 
 def test_an_id_is_never_a_formula(frames, run, undrawn):

@@ -184,6 +184,6 @@ def test_labels_computed_elsewhere(project):
     np.savetxt(
         project.folder / "matlab.csv", np.c_[project.labels + 1, np.arange(60) % 3], fmt="%d", delimiter=","
     )
-    ran = project.run(project.config({"label": "MATLAB", "labels": "matlab.csv"}))
+    ran = project.run(project.config({"label": "MATLAB", "labels": "matlab.csv:1,2"}))
     assert "computed elsewhere" in " ".join(ran.out.split())
     assert list(project.frame("runs.csv")["acc"]) == pytest.approx([1, 21 / 60], abs=1e-6)

@@ -10,8 +10,8 @@ from mvbench.data.assemble.join import BY_POSITION, check_ids
 from mvbench.data.cells import NO_LABEL, number, text
 from mvbench.data.ids import is_count, only_counts
 from mvbench.data.parts import Labels, Part, Role
-from mvbench.data.wording import counted, some
-from mvbench.errors import InputError
+from mvbench.data.wording import some
+from mvbench.errors import InputError, counted
 
 
 def attach(

@@ -11,8 +11,8 @@ from mvbench.arrays import Array
 from mvbench.data.cells import text
 from mvbench.data.ids import only_counts, shared
 from mvbench.data.parts import View
-from mvbench.data.wording import counted, some
-from mvbench.errors import InputError
+from mvbench.data.wording import some
+from mvbench.errors import InputError, counted
 
 BY_POSITION = "give --id none to pair rows by position"
 

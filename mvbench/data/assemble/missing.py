@@ -8,8 +8,8 @@ from scipy import sparse
 from mvbench.arrays import Array, Matrix
 from mvbench.data.matrices import ensure_sparse_room
 from mvbench.data.parts import View
-from mvbench.data.wording import counted, some
-from mvbench.errors import InputError
+from mvbench.data.wording import some
+from mvbench.errors import InputError, counted
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,8 @@ class DatasetLoader:
         if (name := catalog_name(spec)) is None:
             if spec.labels and label_file(spec.labels):
                 options["labels"] = str(spec.folder / Path(spec.labels).expanduser())
-            data = self._announced(load_dataset(files_of(spec), **options))
+            keep_absent = spec.missing == "impute"  # they are filled for each method that cannot use them
+            data = self._announced(load_dataset(files_of(spec), keep_absent=keep_absent, **options))
             name = spec.name if spec.files and spec.name else data.name
             return _loaded(DatasetInfo(name=name, title=name), data, spec, needs_labels=not describe_only)
         entry = catalog()[name]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mvbench.data import read_labels
+from mvbench.data import label_file, read_labels
 from mvbench.errors import InputError, fold, look_up
 from mvbench.experiment.config.schema import MAX_TASKS
 from mvbench.experiment.plan.cells import CellPlan, Context, Steps
@@ -94,7 +94,7 @@ class Plan:
             if self.config.resample or dataset.info.generated:
                 raise InputError("labels from a file cannot follow data that changes with each run")
             path = row.spec.folder / Path(file).expanduser()
-            self.inputs.append(path)
+            self.inputs.append((label_file(str(path)) or [path])[0])
             for seed, labels in enumerate(read_labels(path, dataset.draws[0])):
                 labels = np.unique(labels, return_inverse=True)[1]
                 key = fingerprint(dataset.info.checksum, labels.tolist())

@@ -61,7 +61,7 @@ def label_frame(found: Findings) -> pd.DataFrame:
         columns["confidence"] = model.confidence_.round(4)
     if hasattr(model, "membership_"):
         columns |= {f"membership_{k}": column for k, column in enumerate(model.membership_.T)}
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, index=data.index)
 
 
 def summary(found: Findings) -> list[str]:

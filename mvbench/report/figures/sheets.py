@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
+from mvbench.errors import counted
 from mvbench.experiment.results.outline import Cell
 from mvbench.experiment.results.records import Record
 from mvbench.experiment.results.results import Results
@@ -19,7 +20,7 @@ from mvbench.report.tables.comparison import Comparison
 from mvbench.report.tables.extras import kind_title, perturbation_curves
 from mvbench.report.tables.scores import means
 from mvbench.report.tables.search import Search
-from mvbench.report.wording import count, dataset_titles, metric_title
+from mvbench.report.wording import dataset_titles, metric_title
 
 _MOST_PANELS = 9
 Panel = tuple[str, Callable[[Axes], None]]
@@ -188,7 +189,7 @@ def _perturbation(results: Results) -> Iterator[Sheet]:
 def _critical_difference(results: Results) -> Iterator[Sheet]:
     if (comparison := Comparison(results)) and (test := comparison.friedman):
         ranks = comparison.mean_ranks[comparison.metric]
-        title = f"Mean rank by {metric_title(comparison.metric)} over {count(len(comparison.datasets), 'dataset')}"
+        title = f"Mean rank by {metric_title(comparison.metric)} over {counted(len(comparison.datasets), 'dataset')}"
         draw = partial(plots.critical_difference, ranks=ranks, difference=test.critical_difference)
         caption = (
             "Critical-difference diagram. Nemenyi's test cannot tell apart the methods that a bar joins."

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from mvbench.errors import counted
 from mvbench.experiment.results.outline import Cell, DatasetInfo, Outline, RowInfo, RunRef
 from mvbench.experiment.results.results import Failure, Results
 from mvbench.experiment.selection import DEFAULT, RULES
 from mvbench.report.render.blocks import Entry
-from mvbench.report.wording import count, dataset_titles, listed, sentence
+from mvbench.report.wording import dataset_titles, listed, sentence
 
 _FLAGS = {
     "not converged": ("n", "did not converge in some run"),
@@ -98,7 +99,7 @@ def _gaps(dataset: DatasetInfo) -> str:
         "{} with missing values had to be dropped": dataset.n_dropped,
         "whole views are absent in {}": dataset.n_incomplete,
     }
-    return "; ".join(text.format(count(n, "sample")) for text, n in done.items() if n)
+    return "; ".join(text.format(counted(n, "sample")) for text, n in done.items() if n)
 
 
 def _cause(failure: Failure) -> str:
@@ -140,7 +141,7 @@ def _selection(results: Results, cells: list[Cell]) -> str:
     for cell in cells:
         row = rows[cell.label]
         if cell.select != DEFAULT:
-            among = count(cell.n_points, "grid point") if cell.n_points > 1 else "the views"
+            among = counted(cell.n_points, "grid point") if cell.n_points > 1 else "the views"
             statement = f"the winner of {row.params_from}" if row.params_from else f"over {among}"
             rules.setdefault(cell.select, []).append((statement, cell.label))
     parts = [f"{rule(name)}, {_rule_and_exceptions(pairs)}" for name, pairs in rules.items()]

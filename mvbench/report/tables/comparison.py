@@ -5,13 +5,14 @@ from functools import cached_property
 
 import pandas as pd
 
+from mvbench.errors import counted
 from mvbench.experiment.results.results import Results
 from mvbench.metrics import METRICS
 from mvbench.report.render.blocks import Paragraph, Prose, Table
 from mvbench.report.tables import statistics
 from mvbench.report.tables.scores import means
 from mvbench.report.tables.statistics import ALPHA, FRIEDMAN_LEAST
-from mvbench.report.wording import count, dataset_titles, listed, merit, metric_title, number
+from mvbench.report.wording import dataset_titles, listed, merit, metric_title, number
 
 _SEEDS = (
     "Each dataset counts once, by its mean score. Seeds of one k-means are not independent evidence: "
@@ -87,7 +88,7 @@ class Comparison:
                 f"{len(self.labels)} methods, even one that wins everywhere needs {needed}."
             )
         header = ["Method", *map(metric_title, self.mean_ranks.columns), "Wins–ties–losses"]
-        return Table(f"Mean ranks over {count(n, 'dataset')}", header, rows, notes)
+        return Table(f"Mean ranks over {counted(n, 'dataset')}", header, rows, notes)
 
     def tests(self) -> list[Prose]:
         """Return the Friedman test and the pairwise tests, or why there are none."""
@@ -101,7 +102,7 @@ class Comparison:
             ]
             note = (
                 "Exact two-sided Wilcoxon signed-rank tests over the datasets, with Holm's correction for "
-                f"{count(len(self.pairs), 'pair')}. Shown: the pairs of the best-ranked method, and any other "
+                f"{counted(len(self.pairs), 'pair')}. Shown: the pairs of the best-ranked method, and any other "
                 f"below {ALPHA} after correction. pairs.csv has them all."
             )
             header = ["Method", "Rival", "Wins–ties–losses", "p", "Corrected p"]
@@ -115,7 +116,7 @@ class Comparison:
         if (test := self.friedman) is None:
             return (
                 f"No Friedman test: it needs {FRIEDMAN_LEAST} datasets, {FRIEDMAN_LEAST} methods and scores "
-                f"that differ, and this experiment has {count(n, 'dataset')} and {k} methods."
+                f"that differ, and this experiment has {counted(n, 'dataset')} and {k} methods."
             )
         finding = "do not all rank alike" if test.p < ALPHA else "cannot be told apart"
         text = (

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from mvbench.errors import counted
 from mvbench.experiment.results.outline import Cell, DatasetInfo, Outline
 from mvbench.experiment.results.results import Results
 from mvbench.metrics import METRICS
 from mvbench.report.render.blocks import Entry, Table
 from mvbench.report.tables import captions
-from mvbench.report.wording import count, dataset_titles, mean_std, merit, metric_title, sentence
+from mvbench.report.wording import dataset_titles, mean_std, merit, metric_title, sentence
 
 
 def means(results: Results, metric: str, column: str = "mean") -> pd.DataFrame:
@@ -73,7 +74,7 @@ def _on_dataset(
         header.append("Centres found in draw 0")
     title = dataset_titles(outline)[dataset.name]
     if dataset.n_samples:
-        title += f" ({count(dataset.n_samples, 'sample')}, {dataset.n_classes} classes)"
+        title += f" ({counted(dataset.n_samples, 'sample')}, {dataset.n_classes} classes)"
     return Table(title, header, rows, _notes(results, [dataset], rows))
 
 
@@ -87,7 +88,7 @@ def _across_datasets(results: Results, contests: dict[tuple[str, str], list[Entr
             entries = [replace(entry, marks=mark) for entry, mark in zip(contests[name, metric], marks)]
             rows.append(["" if k else title, metric_title(metric), *entries])
     notes = _notes(results, outline.datasets, [header, *rows])  # type: ignore[list-item]
-    return Table(f"Scores on {count(len(outline.datasets), 'dataset')}", header, rows, notes, left=2)  # type: ignore[arg-type]
+    return Table(f"Scores on {counted(len(outline.datasets), 'dataset')}", header, rows, notes, left=2)  # type: ignore[arg-type]
 
 
 def _notes(
