@@ -154,3 +154,11 @@ def test_classes_of_unknown_samples_are_named(load):
 def test_a_stray_word_among_class_numbers_is_not_a_class(load):
     with pytest.raises(InputError, match="'#REF!' is the only label that is not a number"):
         load(frame(3).assign(label=[*Y[1:], "#REF!"]).to_csv())
+
+
+def test_one_hot_classes_at_the_end_of_a_table_without_names_are_not_features():
+    np.savetxt("d.csv", np.c_[noise(3), ONE_HOT], fmt="%g", delimiter=",")
+    with pytest.raises(InputError, match="--ignore 4,5,6"):
+        load_dataset("d.csv")
+    assert shapes(load_dataset("d.csv", ignore="4,5,6")) == [(N, 3)]
+    assert shapes(load_dataset("d.csv", labels="none")) == [(N, 6)]

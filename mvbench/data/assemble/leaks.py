@@ -5,7 +5,7 @@ from scipy import sparse
 
 from mvbench.arrays import Array, Matrix
 from mvbench.data.layout.classes import class_vector
-from mvbench.data.layout.names import GLANCE, names_class_variable
+from mvbench.data.layout.names import GLANCE, is_placeholder, names_class_variable
 from mvbench.data.parts import View
 from mvbench.data.wording import option, some
 from mvbench.errors import InputError
@@ -13,6 +13,7 @@ from mvbench.errors import InputError
 FEWEST_SAMPLES = 20  # with fewer, a measurement can look like classes by chance
 FEW_VALUES = 12  # more whole numbers than these are taken for a measurement without a note
 SKIPPED_CODES = 1.2  # the largest code may exceed their number by this factor
+UNLABELLED = 0.2  # one-hot classes mark all but this share of the samples; rare binary features do not
 OTHER_CODES = 0.25  # where more of the features are codes, one at the end does not stand out
 
 
@@ -41,7 +42,28 @@ def check_for_classes(view: View, X: Matrix, labels: Array | None, alone: bool) 
                 f"{view.where}: feature {some([names[j]])} looks like classes; {remedy}, or --labels none if it is "
                 "a measurement"
             )
+    _check_for_one_hot_end(view, X, labels)
     return _doubts(view, X, whole) if view.rows is not None else []
+
+
+def _check_for_one_hot_end(view: View, X: Array, labels: Array | None) -> None:
+    """Stop if the last features mark one class each, and either repeat the classes or have no names to judge by."""
+    is_binary = np.isin(X[:GLANCE], (0, 1)).all(axis=0)
+    width = int(is_binary[::-1].argmin())  # 0 if all of them are binary, or none at the end
+    if width < 2 or width < is_binary.sum() or (vector := class_vector(X[:, -width:])) is None:
+        return
+    unnamed = all(map(is_placeholder, (view.features or [])[-width:]))
+    if (
+        (unnamed and np.isnan(vector).mean() < UNLABELLED)
+        if labels is None
+        else _repeating(vector[:, None], labels)
+    ):
+        names = view.feature_labels[-width:]
+        remedy = f"leave them out with {option('ignore', *names)}" if view.columns else "save them apart"
+        raise InputError(
+            f"{view.where}: features {some(names, 6)} look like one-hot classes; {remedy}, or give --labels none if "
+            "they are measurements"
+        )
 
 
 def _doubts(view: View, X: Array, whole: list[int]) -> list[str]:
