@@ -48,7 +48,7 @@ def check_for_classes(view: View, X: Matrix, labels: Array | None, alone: bool) 
 
 def _check_for_one_hot_end(view: View, X: Array, labels: Array | None) -> None:
     """Stop if the last features mark one class each, and either repeat the classes or have no names to judge by."""
-    is_binary = np.isin(X[:GLANCE], (0, 1)).all(axis=0)
+    is_binary: Array = np.asarray(np.isin(X[:GLANCE], (0, 1)).all(axis=0))
     width = int(is_binary[::-1].argmin())  # 0 if all of them are binary, or none at the end
     if width < 2 or width < is_binary.sum() or (vector := class_vector(X[:, -width:])) is None:
         return
