@@ -264,7 +264,17 @@ class Clusterer(ClusterMixin, BaseEstimator):
         return self.n_clusters
 
     def _prepare(self, views: Views) -> Views:
-        return views.scaled(self.scaling)
+        """Return the views as `_solve` gets them: scaled, and side by side if the method joins them."""
+        views = self._unscaled(views) if self.scaling == "none" else views.scaled(self.scaling)
+        return views.joined() if self._joins_views() else views
+
+    def _unscaled(self, views: Views) -> Views:
+        """Return the views under ``scaling="none"``. Override it to convert or refuse extreme units."""
+        return views
+
+    def _joins_views(self) -> bool:
+        """Tell whether `_solve` takes the views side by side, as one."""
+        return False
 
     def _solve(self, views: Views) -> Solution:
         """Solve on the scaled views. Set ``affinity_``, ``view_weights_`` and the like here."""
@@ -289,5 +299,8 @@ class SingleViewClusterer(Clusterer):
             raise InputError(f"view={self.view}, but the views are numbered from 0 to {len(dims) - 1}")
 
     def _prepare(self, views: Views) -> Views:
-        views = views.scaled(self.scaling)
-        return views.joined() if self.view is None else views.single(self.view)
+        views = super()._prepare(views)
+        return views if self.view is None else views.single(self.view)
+
+    def _joins_views(self) -> bool:
+        return self.view is None

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, dense
-from mvbench.numerics.scaling import unit_rows
+from mvbench.numerics.line import Line
+from mvbench.numerics.scaling import sq_row_norms, unit_rows
 from mvbench.numerics.views import Views, remembered
 
 Metric = Literal["euclidean", "cosine", "correlation"]
@@ -16,6 +17,8 @@ Metric = Literal["euclidean", "cosine", "correlation"]
 EXACT_UP_TO = 10_000
 """With more samples, the neighbours in a dense view are approximate, though still deterministic."""
 _PROBES = 16
+_SAME_PROFILE = 1e-10
+"""Standardised samples that differ by no more than this differ by rounding error."""
 _SHARED_WIDTH = 32
 """Every search finds at least this many neighbours, so that one serves all the usual values of k."""
 
@@ -26,17 +29,13 @@ def row_blocks(n_rows: int, row_length: int, entries: int = 2**19) -> Iterator[s
     return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
 
 
-def _sq_norms(X: Matrix) -> Array:
-    return X.multiply(X).sum(axis=1) if sparse.issparse(X) else np.einsum("ij,ij->i", X, X)
-
-
 def sq_distances(X: Matrix, Y: Matrix | None = None) -> Array:
     """Return the squared Euclidean distances from the rows of X to those of Y, or of X itself."""
     other = X if Y is None else Y
     D = dense(X @ other.T)
     D *= -2
-    D += _sq_norms(X)[:, None]
-    D += _sq_norms(other)
+    D += sq_row_norms(X)[:, None]
+    D += sq_row_norms(other)
     if Y is None:
         np.fill_diagonal(D, 0)
     return np.maximum(D, 0, out=D)
@@ -44,7 +43,7 @@ def sq_distances(X: Matrix, Y: Matrix | None = None) -> Array:
 
 def distance_factors(X: Array) -> tuple[Array, Array]:
     """Return P and Q such that PQ' holds the squared distances between the rows of X, up to rounding."""
-    norms, ones = _sq_norms(X), np.ones(len(X), dtype=X.dtype)
+    norms, ones = sq_row_norms(X), np.ones(len(X), dtype=X.dtype)
     return np.column_stack([X, ones, norms]), np.column_stack([-2 * X, norms, ones])
 
 
@@ -67,7 +66,8 @@ def nearest(view: Views, k: int, metric: Metric = "euclidean") -> tuple[Array, A
     """Return the indices and squared distances, both (n, k), of each sample's nearest other samples.
 
     Ties go to the lower index, and k is cut to n - 1. The "cosine" distance is 1 - cos; the "correlation"
-    distance is the Euclidean one after standardising each sample across its own features.
+    distance is the Euclidean one after standardising each sample across its own features. Where either would
+    erase the view, neighbours are found by Euclidean distance, in a unit that makes the mean of its squares 1.
     """
     indices, distances = _search(view, min(max(k, _SHARED_WIDTH), view.n_samples - 1), metric)
     return indices[:, :k], distances[:, :k]
@@ -76,6 +76,9 @@ def nearest(view: Views, k: int, metric: Metric = "euclidean") -> tuple[Array, A
 @remembered
 def _search(view: Views, k: int, metric: Metric) -> tuple[Array, Array]:
     X, n = view[0], view.n_samples
+    if metric != "euclidean" and _erases(metric, X):
+        indices, distances = _search(view, k, "euclidean")
+        return indices, distances / (distances.mean() or 1)
     if sparse.issparse(X):
         indices, distances = _exact(_sparse_distances(X, metric), n, k)
     elif n > EXACT_UP_TO and k < 4 * n**0.5:
@@ -85,6 +88,24 @@ def _search(view: Views, k: int, metric: Metric) -> tuple[Array, Array]:
         indices, distances = _exact(lambda rows: P[rows] @ Q.T, n, k)
     np.maximum(distances, 0, out=distances)
     return indices, (distances / 2) ** 2 if metric == "cosine" else distances
+
+
+def _erases(metric: Metric, X: Matrix) -> bool:
+    """Tell whether "cosine" or "correlation" would leave little more of the samples than a sign."""
+    if Line.through(X):
+        return True
+    if metric == "cosine":
+        return False
+    if X.shape[1] < 3:
+        return True
+    return not sparse.issparse(X) and _one_profile(X[:8]) and _one_profile(X)  # a few rows usually settle it
+
+
+def _one_profile(X: Array) -> bool:
+    """Tell whether every row is a multiple of one row plus a constant."""
+    Z = _standardized(X)
+    profile = Z[sq_row_norms(Z).argmax()]
+    return bool(np.abs(Z - np.outer(np.sign(Z @ profile), profile)).max() <= _SAME_PROFILE)
 
 
 def _exact(block: Callable[[slice], Array], n: int, k: int) -> tuple[Array, Array]:
@@ -142,14 +163,20 @@ def _standardising(X: Matrix, mean: Array, sq_deviations: Array) -> Array:
     return np.sqrt(np.divide(d - 1, sq_deviations, out=np.zeros(len(mean)), where=varies))
 
 
+def _standardized(X: Array) -> Array:
+    """Return each row's z-scores across its own features."""
+    mean = X.mean(axis=1)
+    X = X - mean[:, None]
+    X *= _standardising(X, mean, sq_row_norms(X))[:, None]
+    return X
+
+
 def _points(X: Array, metric: Metric) -> Array:
     """Return points whose Euclidean distances give the metric."""
     if metric == "cosine":  # the extra feature makes an all-zero sample orthogonal to the others
         X = np.column_stack([unit_rows(X), ~X.any(axis=1)])
     elif metric == "correlation":
-        mean = X.mean(axis=1)
-        X = X - mean[:, None]
-        X *= _standardising(X, mean, _sq_norms(X))[:, None]
+        X = _standardized(X)
     # Moving the origin into the data avoids cancellation; a median keeps whole numbers, and so ties, exact.
     sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
     return X - sample[len(sample) // 2]
@@ -160,13 +187,13 @@ def _sparse_distances(X: Matrix, metric: Metric) -> Callable[[slice], Array]:
     n, d = X.shape
     offset, weight = np.zeros(n), 0
     if metric == "cosine":
-        X, offset, weight = unit_rows(X), 1.0 * (_sq_norms(X) == 0), 1
+        X, offset, weight = unit_rows(X), 1.0 * (sq_row_norms(X) == 0), 1
     elif metric == "correlation":
         mean = X.sum(axis=1) / d
-        scale = _standardising(X, mean, _sq_norms(X) - d * mean**2)
+        scale = _standardising(X, mean, sq_row_norms(X) - d * mean**2)
         X, offset, weight = sparse.diags_array(scale) @ X, mean * scale, -d
     # The points' inner products are XX' + weight * outer(offset, offset).
-    norms, ones = np.ones(n) if metric == "cosine" else _sq_norms(X) + weight * offset**2, np.ones(n)
+    norms, ones = np.ones(n) if metric == "cosine" else sq_row_norms(X) + weight * offset**2, np.ones(n)
     P, Q = np.column_stack([offset, ones, norms]), np.column_stack([-2 * weight * offset, norms, ones])
     transposed = sparse.csr_array(-2 * X.T)
     return lambda rows: dense(X[rows] @ transposed) + P[rows] @ Q.T

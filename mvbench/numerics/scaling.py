@@ -1,53 +1,138 @@
-"""The normalisations that a method's `scaling` parameter names."""
+"""The scalings that a method's `scaling` parameter names. None depends on the unit, or erases a view that varies."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from mvbench.arrays import Array, Matrix, dense
+from mvbench.numerics.line import Line
+from mvbench.numerics.units import EXTREME, Extent, common_magnitude, divide_columns, extreme_exponents
 
 Scaling = Literal["none", "unit", "zscore", "minmax"]
 
 
+def sq_row_norms(X: Matrix) -> Array:
+    """Return the squared Euclidean length of each row."""
+    return X.multiply(X).sum(axis=1) if sparse.issparse(X) else np.einsum("ij,ij->i", X, X)
+
+
 def row_norms(X: Matrix) -> Array:
     """Return the Euclidean length of each row."""
-    return np.sqrt(X.multiply(X).sum(axis=1) if sparse.issparse(X) else np.einsum("ij,ij->i", X, X))
+    return np.sqrt(sq_row_norms(X))
 
 
 def unit_rows(X: Matrix) -> Matrix:
     """Return X with rows of length 1; rows of zeros stay as they are."""
-    norms = row_norms(X)
-    norms[norms == 0] = 1
+    return _divide_rows(X, row_norms(X))
+
+
+def _divide_rows(X: Matrix, norms: Array) -> Matrix:
+    norms = np.where(norms == 0, 1, norms)
     if sparse.issparse(X):
         return sparse.csr_array((X.data / np.repeat(norms, np.diff(X.indptr)), X.indices, X.indptr), X.shape)
     return X / norms[:, None]
 
 
-@dataclass(frozen=True)
 class Scaler:
-    """A scaling fitted to one view, so that new samples can be treated alike."""
+    """A scaling fitted to one view, so that new samples can be treated alike. This base changes nothing."""
 
-    name: Scaling
-    offset: Array | None = None
-    spread: Array | None = None
+    @staticmethod
+    def fit(name: Scaling, X: Matrix, *, view: int = 0, keep_sparse: bool = False) -> "Scaler":
+        """Fit a scaling.
 
-    @classmethod
-    def fit(cls, name: Scaling, X: Matrix) -> "Scaler":
-        if name in ("none", "unit"):
-            return cls(name)
-        X = dense(X)
-        low, high = X.min(axis=0), X.max(axis=0)
-        offset, spread = (X.mean(axis=0), X.std(axis=0)) if name == "zscore" else (low, high - low)
-        # A constant feature becomes 0, which is the same as dropping it.
-        return cls(name, np.where(low == high, low, offset), np.where(low == high, 1, spread))
+        Parameters
+        ----------
+        name : {"none", "unit", "zscore", "minmax"}
+        X : array or sparse matrix of shape (n_samples, n_features)
+        view : int
+            The view's number, for error messages.
+        keep_sparse : bool
+            Subtract nothing from a sparse X, which leaves its zeros and gives the same distances.
+
+        Returns
+        -------
+        Scaler
+
+        Raises
+        ------
+        InputError
+            If unit length would lose a feature beside a vastly larger one.
+        """
+        if name == "none":
+            return Scaler()
+        if name != "unit":
+            return _FeatureScaler.of(name, X if keep_sparse else dense(X))
+        extent = Extent.of(X)
+        if line := Line.through(X, extent):
+            return _LineScaler(line)
+        common_magnitude({view: extent})
+        return _SampleScaler()
 
     def apply(self, X: Matrix) -> Matrix:
-        if self.offset is not None:
-            return (dense(X) - self.offset) / self.spread
-        return unit_rows(X) if self.name == "unit" else X
+        """Return the samples X, scaled."""
+        return X
 
     def undo(self, points: Array) -> Array:
-        """Return scaled points in the features' own units. Unit length cannot be undone, and is kept."""
-        return points if self.offset is None else points * self.spread + self.offset
+        """Return scaled points in the features' own units. A length that was divided away stays lost."""
+        return points
+
+
+class _SampleScaler(Scaler):
+    """Gives every sample length 1."""
+
+    def apply(self, X: Matrix) -> Matrix:
+        with np.errstate(over="ignore"):
+            norms = row_norms(X)
+        suspects = np.flatnonzero((norms < 1 / EXTREME) | (norms > EXTREME))  # a zero may be an underflow
+        if not (len(suspects) and abs(X[suspects]).max()):
+            return _divide_rows(X, norms)
+        exponents = extreme_exponents(Extent.of(X.T).magnitudes)
+        X = divide_columns(X.T, exponents).T
+        return unit_rows(sparse.csr_array(X) if sparse.issparse(X) else X)
+
+
+@dataclass(frozen=True)
+class _LineScaler(Scaler):
+    """Gives length 1 to samples that lie on one line, without making them equal."""
+
+    line: Line
+
+    def apply(self, X: Matrix) -> Matrix:
+        return self.line.bend(X)
+
+    def undo(self, points: Array) -> Array:
+        return self.line.straighten(points)
+
+
+@dataclass(frozen=True)
+class _FeatureScaler(Scaler):
+    """Maps each feature x to (x / 2^exponent - offset) / spread. Without offsets, sparse stays sparse."""
+
+    exponents: Array
+    offset: Array | None
+    spread: Array
+
+    @classmethod
+    def of(cls, name: Scaling, X: Matrix) -> "_FeatureScaler":
+        extent = Extent.of(X)
+        exponents = extreme_exponents(extent.magnitudes)
+        X, (low, high) = divide_columns(X, exponents), np.ldexp(extent, -exponents)
+        if sparse.issparse(X):
+            spread = np.sqrt(mean_variance_axis(X, axis=0)[1]) if name == "zscore" else high - low
+            return cls(exponents, None, np.where(extent.varies, spread, 1))
+        offset, spread = (X.mean(axis=0), X.std(axis=0)) if name == "zscore" else (low, high - low)
+        # A constant feature becomes 0, which is the same as dropping it.
+        return cls(exponents, np.where(extent.varies, offset, low), np.where(extent.varies, spread, 1))
+
+    def apply(self, X: Matrix) -> Matrix:
+        X = divide_columns(X, self.exponents)
+        if self.offset is not None:
+            return (dense(X) - self.offset) / self.spread
+        return sparse.csr_array(X / self.spread) if sparse.issparse(X) else X / self.spread
+
+    def undo(self, points: Array) -> Array:
+        offset = 0 if self.offset is None else self.offset
+        return divide_columns(points * self.spread + offset, -self.exponents)

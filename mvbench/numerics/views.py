@@ -11,7 +11,9 @@ from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, dense
 from mvbench.errors import InputError
+from mvbench.numerics.line import Line
 from mvbench.numerics.scaling import Scaler, Scaling
+from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 
 MEMORY_BYTES = 2**30
 SPARSE_BELOW = 0.1
@@ -116,7 +118,8 @@ class Views(Sequence[Matrix]):
     def scalers(self, scaling: Scaling) -> list[Scaler]:
         """Return the scaling as fitted to each view, on the samples that have it."""
         return self._memory.get(
-            (self._key, "scalers", scaling), lambda: [Scaler.fit(scaling, X) for X in self._present_rows()]
+            (self._key, "scalers", scaling),
+            lambda: [Scaler.fit(scaling, X, view=v) for v, X in enumerate(self._present_rows())],
         )
 
     def scaled(self, scaling: Scaling) -> "Views":
@@ -131,6 +134,64 @@ class Views(Sequence[Matrix]):
             return [sparse.diags_array(has.astype(float)) @ X for X, has in zip(scaled, self.present.T)]
 
         return self._derived(scaling, compute)
+
+    def magnitudes(self, *, together: bool) -> list[float]:
+        """Return the largest absolute value of each view.
+
+        Parameters
+        ----------
+        together : bool
+            The views are to be joined, so each gets the largest value of them all.
+
+        Returns
+        -------
+        list of float, of length n_views
+
+        Raises
+        ------
+        InputError
+            If a feature that varies would be lost beside that value.
+        """
+
+        def compute() -> list[float]:
+            extents = dict(enumerate(map(Extent.of, self)))
+            if together:
+                return [common_magnitude(extents)] * len(self)
+            return [common_magnitude({v: extent}) for v, extent in extents.items()]
+
+        return self._memory.get((self._key, "magnitudes", together), compute)
+
+    def in_ordinary_units(self, *, together: bool) -> "Views":
+        """Return the views, with any in extreme units divided by a power of two.
+
+        Parameters
+        ----------
+        together : bool
+            The views are to be joined, so all get the same divisor.
+
+        Returns
+        -------
+        Views
+            This one, unless a view's `magnitudes` lie beyond 1e50 or below 1e-50.
+        """
+        exponents = [extreme_exponents(largest) for largest in self.magnitudes(together=together)]
+        if not any(exponents):
+            return self
+        step = "common unit" if together else "own units"
+        return self._derived(step, lambda: [divide_columns(X, e) for X, e in zip(self, exponents)])
+
+    def with_lines_bent(self) -> "Views":
+        """Return complete views, with any whose samples lie on one line bent into an arc, as "unit" does.
+
+        Returns
+        -------
+        Views
+            This one, unless it has such a view.
+        """
+        lines = self._memory.get((self._key, "lines"), lambda: [Line.through(X) for X in self])
+        if not any(lines):
+            return self
+        return self._derived("bent", lambda: [line.bend(X) if line else X for line, X in zip(lines, self)])
 
     def filled(self) -> "Views":
         """Return complete views: an absent sample gets the mean of those that are present."""

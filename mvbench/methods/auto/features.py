@@ -8,7 +8,9 @@ from sklearn.utils.extmath import randomized_svd
 
 from mvbench.arrays import Array, Matrix, dense
 from mvbench.numerics.eigen import top_eigenpairs
+from mvbench.numerics.line import Line
 from mvbench.numerics.scaling import Scaler, row_norms, unit_rows
+from mvbench.numerics.units import EXTREME, Extent, divide_columns, extreme_exponents
 from mvbench.numerics.views import join
 
 WIDE = 20
@@ -26,16 +28,26 @@ _NOISE_COMPONENTS, _NOISE_GAIN = 20, 0.1
 
 def rescale(X: Matrix) -> tuple[Matrix, str]:
     """Return a view without its constant features and scaled to suit its numbers, and that scaling's name."""
-    low, high = dense(X.min(axis=0)).ravel(), dense(X.max(axis=0)).ravel()
-    if not (low < high).all():
-        X = X[:, np.flatnonzero(low < high)]
+    extent = Extent.of(X)
+    if extent.varies.sum() >= WIDE and (line := Line.through(X, extent)):
+        X = X[:, [line.feature]]  # the others repeat it, and unit length would erase them all
+    elif not extent.varies.all():
+        X = X[:, np.flatnonzero(extent.varies)]
     if X.shape[1] < WIDE:
         return Scaler.fit("zscore", X).apply(X), "z-scores"
+    X = _in_ordinary_units(X, extent.magnitudes[extent.varies])
     Z, name = (_tf_idf(X), "tf-idf") if sparse.issparse(X) else (_pareto(X), "Pareto")
     Z = unit_rows(Z)
     if _counts_led_by_depth(X, Z):
         Z, name = unit_rows(_pearson_residuals(X)), "Pearson residuals"
     return Z, f"{name}, unit length"
+
+
+def _in_ordinary_units(X: Matrix, magnitudes: Array) -> Matrix:
+    """Bring features of extreme magnitude to the median one, and that to about 1 if it is extreme itself."""
+    median = np.sort(magnitudes)[len(magnitudes) // 2]
+    excess = np.frexp(magnitudes)[1] - np.frexp(median)[1]
+    return divide_columns(X, extreme_exponents(median) + excess * (np.abs(excess) > np.log2(EXTREME)))
 
 
 def _tf_idf(X: Matrix) -> Matrix:

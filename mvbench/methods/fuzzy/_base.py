@@ -36,6 +36,10 @@ from mvbench.numerics.views import Views, remembered
 
 COINCIDENT = 0.1
 """Centres closer than this multiple of sqrt(S) are reported."""
+WIDTH_RANGE = 1e6
+"""A kernel's width must be within this factor of sqrt(S). Beyond it, K is 0 or 1 up to rounding error."""
+FARTHEST = 1e15
+"""From this multiple of sqrt(S) on, double precision cannot tell a sample's distances to the centres apart."""
 
 
 class CoincidentCentersWarning(ClusteringWarning):
@@ -110,6 +114,10 @@ class CMeans(SingleViewClusterer):
         """Return the constants of J, given FCM's centres."""
         raise NotImplementedError
 
+    def _minimise(self, points: Points, V: Array, objective: Objective) -> tuple[Array, Trace]:
+        """Return the centres that are reached from FCM's, and the history."""
+        return minimise(points, V, objective, max_iter=self.max_iter, tol=self.tol)
+
     def _possibilistic(self, points: Points, V: Array, objective: Objective) -> Objective:
         self.eta_ = bandwidths(points, V, objective)
         return replace(objective, eta=self.eta_)
@@ -126,7 +134,7 @@ class CMeans(SingleViewClusterer):
         V, trace = copy.deepcopy(_fcm(views, self.scaling, self.view, *settings))
         objective = self._objective(points, V)
         if objective.sigma is not None or objective.eta is not None:
-            V, trace = minimise(points, V, objective, max_iter=self.max_iter, tol=self.tol)
+            V, trace = self._minimise(points, V, objective)
 
         self._fitted, self._centers, self._origin, self.scale_ = objective, V, points.origin, points.scale
         D = distances(V, points.X)
@@ -140,7 +148,14 @@ class CMeans(SingleViewClusterer):
         views = as_views(data)
         if views.present is not None:
             raise InputError("some new samples lack a whole view (rows of NaN); drop or impute them")
-        return distances(self._centers, shift(self._space.apply(views), self._origin))
+        with np.errstate(over="ignore", invalid="ignore"):
+            D = distances(self._centers, shift(self._space.apply(views), self._origin))
+        if (far := ~(FARTHEST**2 * self.scale_ > D).all(axis=0)).any():
+            raise InputError(
+                f"new sample {far.argmax()} (counted from 0) is so far from all centres that none is nearest; "
+                "give it in the units of the samples that were fitted"
+            )
+        return D
 
     def _membership(self, D: Array) -> Array:
         return self._fitted.membership(self._fitted.dissimilarity(D)).T
@@ -176,10 +191,12 @@ class KernelCMeans(CMeans):
     sigma: Positive | None = None
 
     def _kernel(self, points: Points) -> Objective:
-        self.sigma_ = self.sigma or float(np.sqrt(self.width * points.scale))
-        if not 1e-6 <= self.sigma_ / points.scale**0.5 <= 1e6:
+        unit = 2.0 ** int(self._space.exponent)
+        sigma = self.sigma / unit if self.sigma else float(np.sqrt(self.width * points.scale))
+        self.sigma_ = sigma * unit
+        if not 1 / WIDTH_RANGE <= sigma / points.scale**0.5 <= WIDTH_RANGE:
             raise InputError(
                 f"{self.info.label}: sigma={self.sigma_:.3g} is far too small or large: the samples lie "
-                f"about {points.scale**0.5:.3g} from their median; drop sigma and use a width near 1"
+                f"about {points.scale**0.5 * unit:.3g} from their median; drop sigma and use a width near 1"
             )
-        return Objective(self.m, self.sigma_)
+        return Objective(self.m, sigma)

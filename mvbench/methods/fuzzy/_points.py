@@ -4,38 +4,21 @@ Each sample x is lifted to (x, 1, |x|^2). One product with (-2v, |v|^2, 1) then 
 a centre v, and one product with the weights gives both the weighted sums and their totals.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.utils.sparsefuncs import mean_variance_axis
 
-from mvbench.arrays import Array, Matrix, dense
+from mvbench.arrays import Array, Matrix
 from mvbench.errors import InputError
 from mvbench.numerics.neighbors import distance_factors, sq_distances
 from mvbench.numerics.scaling import Scaler, Scaling, row_norms
+from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 from mvbench.numerics.views import Views, join, remembered
 
 BLOCK = 8192
-
-
-@dataclass(frozen=True)
-class _SparseScaler(Scaler):
-    """Divides by each feature's spread but subtracts nothing: the distances are equal, and zeros stay."""
-
-    @classmethod
-    def fit(cls, name: Scaling, X: Matrix) -> Scaler:
-        if name in ("none", "unit"):
-            return Scaler(name)
-        extent = dense(X.max(axis=0) - X.min(axis=0)).ravel()
-        spread = np.sqrt(mean_variance_axis(X, axis=0)[1]) if name == "zscore" else extent
-        return cls(name, np.zeros(X.shape[1]), np.where(extent == 0, 1, spread))
-
-    def apply(self, X: Matrix) -> Matrix:
-        return sparse.csr_array(X / self.spread) if sparse.issparse(X) else X / self.spread
 
 
 @dataclass(frozen=True)
@@ -43,24 +26,33 @@ class Space:
     """The map from a list of views to the one scaled matrix that is clustered."""
 
     dims: list[int]
+    """The number of features of every view."""
     scalers: dict[int, Scaler]
     """For each view that is used, by its index."""
+    scaled_dims: list[int]
+    """The number of features of each of those, once scaled."""
+    exponent: Array
+    """The matrix is divided by 2^exponent. It is 0 but for unscaled views in extreme units."""
 
     @classmethod
     def fit(cls, views: Views, scaling: Scaling, view: int | None) -> Self:
         used = range(len(views)) if view is None else [view]
-        scalers = {
-            v: (_SparseScaler if sparse.issparse(views[v]) else Scaler).fit(scaling, views[v]) for v in used
-        }
-        return cls([X.shape[1] for X in views], scalers)
+        scalers = {v: Scaler.fit(scaling, views[v], view=v, keep_sparse=True) for v in used}
+        scaled_dims = [scaler.apply(views[v][:1]).shape[1] for v, scaler in scalers.items()]
+        largest = common_magnitude({v: Extent.of(views[v]) for v in used}) if scaling == "none" else 1
+        return cls(views.dims, scalers, scaled_dims, extreme_exponents(largest))
 
-    def apply(self, views: Sequence[Matrix]) -> Matrix:
-        if (dims := [X.shape[1] for X in views]) != self.dims:
-            raise InputError(f"the views have {dims} features, but those that were fitted had {self.dims}")
-        return join([scaler.apply(views[v]) for v, scaler in self.scalers.items()])
+    def apply(self, views: Views) -> Matrix:
+        if views.dims != self.dims:
+            raise InputError(
+                f"the views have {views.dims} features, but those that were fitted had {self.dims}"
+            )
+        return divide_columns(
+            join([scaler.apply(views[v]) for v, scaler in self.scalers.items()]), self.exponent
+        )
 
     def undo(self, points: Array) -> Array:
-        parts = np.split(points, np.cumsum([self.dims[v] for v in self.scalers])[:-1], axis=1)
+        parts = np.split(divide_columns(points, -self.exponent), np.cumsum(self.scaled_dims)[:-1], axis=1)
         return np.hstack([scaler.undo(part) for scaler, part in zip(self.scalers.values(), parts)])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError
-from mvbench.methods.base import Clusterer
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.neighbors import Metric, nearest
 from mvbench.numerics.scaling import row_norms
 from mvbench.numerics.views import Views
@@ -26,7 +26,7 @@ def ranked_after_first(view: Views, k: int, metric: Metric) -> tuple[Array, Arra
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class ComponentClusterer(Clusterer):
+class ComponentClusterer(GraphClusterer):
     """Base of GMC, MCGC and MVCTM, whose clusters are the components of a graph learned from neighbours."""
 
     metric: Metric = "correlation"
@@ -37,9 +37,4 @@ class ComponentClusterer(Clusterer):
             raise InputError(
                 f"{self.info.label} links every sample to another, so {n_samples} samples make at most "
                 f"{n_samples // 2} clusters, not {self.n_clusters}; ask for fewer"
-            )
-        if self.metric == "correlation" and min(dims) < 3:
-            raise InputError(
-                f"{self.info.label} standardises each sample across its features, which erases view "
-                f"{list(dims).index(min(dims))} as it has only {min(dims)}; set metric=euclidean"
             )

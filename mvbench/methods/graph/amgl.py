@@ -14,7 +14,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import adaptive_graph, normalized, symmetrize
 from mvbench.numerics.trace import Trace
@@ -36,7 +37,7 @@ def solve(graphs: Sequence[Sparse], c: int, *, max_iter: int, tol: float) -> tup
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class AMGL(Clusterer):
+class AMGL(GraphClusterer):
     """Auto-weighted multiple graph learning: spectral clustering in which smooth views gain weight.
 
     Parameters

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, Solution
+from mvbench.methods.base import Count, Info, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Distance, Graph, Signs, one_hot, spectrum, with_signs
 from mvbench.numerics.graphs import EPS
 from mvbench.numerics.procrustes import polar
@@ -40,7 +41,7 @@ def solve(F: Array, max_iter: int) -> tuple[Array, Array, Trace]:
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class AWP(Clusterer):
+class AWP(GraphClusterer):
     """Adaptively weighted Procrustes: rotates each view's eigenvectors onto one partition.
 
     Parameters

@@ -21,7 +21,8 @@ from pydantic import Field
 from scipy import sparse
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
+from mvbench.methods.base import Count, Info, Positive, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.eigen import bottom_eigenpairs
 from mvbench.numerics.graphs import from_neighbors, normalized, symmetrize
 from mvbench.numerics.neighbors import nearest, row_blocks, sq_distances
@@ -121,7 +122,7 @@ def _graph(view: Views, k: int, sigma: float) -> Sparse:
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class CGD(Clusterer):
+class CGD(GraphClusterer):
     """Cross-view graph diffusion: one affinity, spread along the neighbour graphs of all views.
 
     Parameters

@@ -16,7 +16,8 @@ from typing import Literal
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Distance, Graph, GraphKind, spectrum
 from mvbench.numerics.davidson import UpdatedEigenproblem
 from mvbench.numerics.eigen import top_eigenpairs
@@ -51,7 +52,7 @@ def pairwise_rounds(problems: list[UpdatedEigenproblem], U: list[Array], weight:
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class CoReg(Clusterer):
+class CoReg(GraphClusterer):
     """Co-regularised spectral clustering: the views' eigenvectors are drawn towards each other.
 
     Parameters

@@ -20,7 +20,8 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
+from mvbench.methods.base import Count, Info, Positive, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Graph, spectrum
 from mvbench.numerics.graphs import EPS
 from mvbench.numerics.kernels import gaussian_kernel
@@ -57,7 +58,7 @@ def solve(kernels: list[Array], U: list[Array], rounds: int) -> tuple[list[Array
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class CoTrain(Clusterer):
+class CoTrain(GraphClusterer):
     """Co-training: each view's kernel is projected onto the other views' eigenvectors.
 
     Parameters

@@ -17,7 +17,8 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, Sparse
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.graphs import from_neighbors, symmetrize
 from mvbench.numerics.neighbors import nearest, row_blocks
 from mvbench.numerics.scaling import row_norms
@@ -108,7 +109,7 @@ def _strongest(edges: sparse.coo_array, weights: Array, k: int) -> Sparse:
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _GraphFusion(Clusterer):
+class _GraphFusion(GraphClusterer):
     """Base of DGF and SGF.
 
     Parameters

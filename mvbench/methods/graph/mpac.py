@@ -16,7 +16,8 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, dense
-from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
+from mvbench.methods.base import Count, Info, Positive, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Signs, one_hot, with_signs
 from mvbench.numerics.graphs import EPS, adaptive_graph, symmetrize
 from mvbench.numerics.procrustes import polar
@@ -99,7 +100,7 @@ def solve(
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class MPAC(Clusterer):
+class MPAC(GraphClusterer):
     """Learns a self-expressive graph and a partition per view, and aligns the partitions.
 
     Parameters
@@ -138,6 +139,9 @@ class MPAC(Clusterer):
     def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         shares = [min(d / n_samples, 1) for d in dims]
         return 2 * sum(shares) + 4 * max(shares) ** 2
+
+    def _prepare(self, views: Views) -> Views:
+        return super()._prepare(views).with_lines_bent()  # on a line, any samples represent any other
 
     def _solve(self, views: Views) -> Solution:
         W = [components(view) for view in views.each()]

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Signs, with_signs
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.kernels import centered_kernel
@@ -53,7 +54,7 @@ def solve(H: Array, anchor: Array, *, accumulate: bool, rounds: int) -> tuple[Ar
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class MVCLFA(Clusterer):
+class MVCLFA(GraphClusterer):
     """Late fusion: aligns each view's kernel k-means partition with a consensus.
 
     Parameters

@@ -19,7 +19,8 @@ from scipy.linalg import blas
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Positive, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Positive, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.kernels import centered_kernel
 from mvbench.numerics.neighbors import smallest
 from mvbench.numerics.simplex import simplex_qp
@@ -90,7 +91,7 @@ def solve(K: Array, *, alpha: float, beta: float, r: int, rounds: int) -> tuple[
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class NKSS(Clusterer):
+class NKSS(GraphClusterer):
     """Subspace segmentation on a learnt mix of kernels restricted to shared neighbourhoods.
 
     Parameters

@@ -9,7 +9,8 @@ neighbour graph. Departure: k-means gets 30 starts on either graph; Kumar's kern
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mvbench.methods.base import Clusterer, Count, Info, SingleViewClusterer, Solution
+from mvbench.methods.base import Count, Info, SingleViewClusterer, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Distance, Graph, GraphKind, spectrum
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.views import Views
@@ -18,7 +19,7 @@ SOURCE = "Ng, Jordan and Weiss, NIPS 2002"
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _Spectral(Clusterer):
+class _Spectral(GraphClusterer):
     graph: GraphKind = "gaussian"
     n_neighbors: Count = 10
     metric: Distance = "euclidean"
@@ -75,5 +76,5 @@ class SCConcat(_Spectral):
 
     graph: GraphKind = "knn"
 
-    def _prepare(self, views: Views) -> Views:
-        return super()._prepare(views).joined()
+    def _joins_views(self) -> bool:
+        return True

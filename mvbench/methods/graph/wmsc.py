@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Distance, Graph, spectrum
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import laplacian, normalized
@@ -37,7 +38,7 @@ def view_weights(N: list[Sparse], spectra: list[tuple[Array, Array]], beta: floa
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class WMSC(Clusterer):
+class WMSC(GraphClusterer):
     """Spectral clustering of the mix of graphs that least perturbs each view's eigenvectors.
 
     Parameters

@@ -6,11 +6,15 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from mvbench.errors import InputError
 from mvbench.methods.base import Clusterer, Solution
 from mvbench.numerics.device import Tensor, check_device, check_name, to_numpy
 from mvbench.numerics.spectral import spectral_embedding
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
+
+LARGEST = 1e10
+"""Unscaled values must peak between this and its reciprocal. No solver's penalty grows beyond it."""
 
 
 def penalties(start: float, growth: float, limit: float, max_iter: int) -> Iterator[float]:
@@ -45,7 +49,19 @@ class SubspaceClusterer(Clusterer):
 
     def _prepare(self, views: Views) -> Views:
         check_device(self.device)
-        return super()._prepare(views)
+        views = super()._prepare(views)
+        # On a line, any samples represent any other. Unit length has already bent such views.
+        return views if self.scaling == "unit" else views.with_lines_bent()
+
+    def _unscaled(self, views: Views) -> Views:
+        for v, largest in enumerate(views.magnitudes(together=self._joins_views())):
+            if largest and not 1 / LARGEST <= largest <= LARGEST:
+                which = "the views reach" if self._joins_views() else f"view {v} (counted from 0) reaches"
+                raise InputError(
+                    f"{which} {largest:.1e}, but the penalties and tolerances of {self.info.label} presume values "
+                    "of about 1; convert the features to other units, or set scaling=unit"
+                )
+        return views
 
     def _cluster(self, W: Tensor, trace: Trace, n_init: int = 20) -> Solution:
         """Keep the affinity W, and return its normalised-cut embedding."""

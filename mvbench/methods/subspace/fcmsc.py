@@ -219,12 +219,14 @@ class FCMSC(SubspaceClusterer):
     def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         return super()._dense_arrays(n_samples, dims) + 30 * min(sum(dims) / n_samples, 1)
 
+    def _joins_views(self) -> bool:
+        return True
+
     def _solve(self, views: Views) -> Solution:
-        joined = views.joined()
         state = opening(
-            joined, self.device, min(self.lambda_e, GRID[0]), min(self.lambda_c, GRID[0]), self.max_iter
+            views, self.device, min(self.lambda_e, GRID[0]), min(self.lambda_c, GRID[0]), self.max_iter
         )
-        data = problem(joined, self.device)
+        data = problem(views, self.device)
         while len(state.residuals) < self.max_iter and not state.converged:
             state = data.iterate(state, self.lambda_e, self.lambda_c)
         trace = Trace("residual", list(state.residuals), state.converged)

@@ -132,14 +132,16 @@ class LMSC(SubspaceClusterer):
             (8 * sum(dims) + 20 * self.n_components) / n_samples, 15
         )
 
+    def _joins_views(self) -> bool:
+        return True
+
     def _solve(self, views: Views) -> Solution:
-        joined = views.joined()
-        M = rotation(joined, self.device).X
+        M = rotation(views, self.device).X
         shape = min(self.n_components, len(M)), views.n_samples
         Z, trace = solve(
             M,
             to_device(np.random.RandomState(self.random_state).random_sample(shape), self.device),
-            lambda R: unrotate(joined, self.device, R),
+            lambda R: unrotate(views, self.device, R),
             lambda_z=self.lambda_z,
             sign=self.sign,
             max_iter=self.max_iter,

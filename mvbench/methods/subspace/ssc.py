@@ -97,6 +97,9 @@ class SSC(SubspaceClusterer, SingleViewClusterer):
     def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         return super()._dense_arrays(n_samples, dims) + 7 * min(sum(dims) / n_samples, 1)
 
+    def _unscaled(self, views: Views) -> Views:
+        return views.in_ordinary_units(together=self._joins_views())  # lambda follows the data's scale
+
     def _solve(self, views: Views) -> Solution:
         C, trace = solve(
             rotation(views, self.device),

@@ -3,7 +3,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 
-from mvbench.errors import InputError
 from mvbench.methods.base import ClusteringWarning
 from mvbench.methods.graph.mvctm import MVCTM, view_problem
 from mvbench.metrics import score
@@ -81,10 +80,3 @@ def test_too_few_or_too_many_components_give_c_clusters_whatever_the_seed(plante
         )
     assert len(np.unique(first)) == 3
     assert_array_equal(first, second)
-
-
-def test_a_view_that_standardising_erases_is_refused_with_a_remedy():
-    views, labels = planted(dims=(20, 2))
-    with pytest.raises(InputError, match=r"view 1 .* metric=euclidean"):
-        MVCTM(n_clusters=3).fit(views)
-    assert score(labels, MVCTM(n_clusters=3, metric="euclidean").fit_predict(views))["acc"] == 1

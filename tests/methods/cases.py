@@ -1,0 +1,23 @@
+"""The registered methods, as cases for the tests that all of them must pass."""
+
+import pytest
+
+from mvbench import methods
+
+
+def _family(folder):
+    return {name for name in methods.names() if f".{folder}." in methods.get(name).__module__}
+
+
+SUBSPACE, C_MEANS = _family("subspace"), _family("fuzzy")
+every_method = pytest.mark.parametrize("name", methods.names())
+
+
+def each_method(quick):
+    """Run a test for every method: some in the quick tier, and the rest in the slow one."""
+    cases = [pytest.param(name, marks=[] if name in quick else pytest.mark.slow) for name in methods.names()]
+    return pytest.mark.parametrize("name", cases)
+
+
+def build(name, **params):
+    return methods.get(name)(**{"n_clusters": 3, "random_state": 0, **params})
