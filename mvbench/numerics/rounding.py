@@ -11,13 +11,18 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from mvbench.arrays import Array
+from mvbench.arrays import Array, Sparse
 from mvbench.numerics.neighbors import distance_factors, row_blocks
 
 _TOGETHER_UP_TO = 15_000
 _MAX_STEPS = 300
 _TOLERANCE = 1e-4
 """A start ends when its centres' squared movement is below this share of the mean variance of a column."""
+
+
+def indicator(labels: Array) -> Sparse:
+    """Return the (n, c) matrix with a 1 at each sample's cluster."""
+    return sparse.csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
 
 
 def kmeans(embedding: Array, n_clusters: int, *, n_init: int, seed: int | None) -> Array:

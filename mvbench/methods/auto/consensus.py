@@ -9,12 +9,12 @@ from mvbench.arrays import Array, Sparse
 from mvbench.methods.auto.diffusion import (
     ISLANDS,
     Diffusion,
-    indicator,
     links_between,
     partition,
     sample_size,
 )
 from mvbench.methods.auto.features import TINY
+from mvbench.numerics.rounding import indicator
 
 
 def merge(W: Sparse, labels: Array, c: int) -> Array:

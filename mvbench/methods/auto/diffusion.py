@@ -9,7 +9,7 @@ from mvbench.arrays import Array, Sparse
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import normalized
 from mvbench.numerics.neighbors import sq_distances
-from mvbench.numerics.rounding import kmeans
+from mvbench.numerics.rounding import indicator, kmeans
 from mvbench.numerics.scaling import unit_rows
 
 ISLANDS = 0.6
@@ -21,11 +21,6 @@ LARGE = 5000
 def sample_size(c: int) -> int:
     """Return how many top rows stand for all when c clusters are formed; the rest then join the nearest."""
     return max(3000, 30 * c)
-
-
-def indicator(labels: Array) -> Sparse:
-    """Return the (n, c) matrix with a 1 at each sample's cluster."""
-    return sparse.csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
 
 
 def links_between(W: Sparse, labels: Array) -> Array:

@@ -92,6 +92,15 @@ class State:
     atypicality: float = 0.0
     """The term of J that does not depend on V."""
 
+    @property
+    def mass(self) -> Array:
+        """(c, 1): each centre's total weight."""
+        return self.moments[:, [-2]]
+
+
+class CenterExpelled(Exception):
+    """The penalty has pushed a centre off its samples."""
+
 
 def sweep(
     points: Points, V: Array, objective: Objective, previous: State | None = None, tol: float = 0
@@ -124,7 +133,7 @@ def descent(state: State, objective: Objective) -> tuple[Array, Array]:
 
     Without the penalty, V + g / divisor holds the weighted means of the samples.
     """
-    V, mass = state.V, state.moments[:, [-2]]
+    V, mass = state.V, state.mass
     g = state.moments[:, :-2] - mass * V
     if not objective.beta:
         return g, mass
@@ -134,13 +143,22 @@ def descent(state: State, objective: Objective) -> tuple[Array, Array]:
 
 
 def minimise(
-    points: Points, V: Array, objective: Objective, *, max_iter: int, tol: float, resolution: float = 0
+    points: Points,
+    V: Array,
+    objective: Objective,
+    *,
+    max_iter: int,
+    tol: float,
+    resolution: float = 0,
+    least_mass: float = 0,
 ) -> tuple[Array, Trace]:
     """Return the centres that alternation reaches from V, and the history of J, which never rises.
 
-    It gives up once every centre moves less than ``resolution``.
+    It gives up once every centre moves less than ``resolution``, and raises `CenterExpelled` once a centre keeps
+    less than the share ``least_mass`` of the weight that it started with.
     """
     trace, state = Trace(), sweep(points, V, objective)
+    floor = least_mass * state.mass
     for _ in range(max_iter):
         step = _quotient(*descent(state, objective))
         for t in _STEP_LENGTHS:
@@ -148,6 +166,8 @@ def minimise(
             if not objective.beta or trial.moved + state.atypicality <= state.J + 1e-12 * abs(state.J):
                 break
         state, shift = trial, t * np.linalg.norm(step, axis=1).max()
+        if least_mass and (state.mass < floor).any():
+            raise CenterExpelled
         # Far from the data, kernel possibilistic memberships stand still while a centre drifts.
         drifting = objective.sigma is not None and objective.eta is not None and shift > tol * objective.sigma
         if trace.record(state.J, converged=state.settled and not drifting) or shift < resolution:

@@ -7,19 +7,22 @@ The start and the fixed eta come from FCM. An iteration costs O(n c d + c^2 d).
 
 Departures (docs/kmpcm.md lists the errata): the updates are derived from J, as the printed ones do not
 minimise it; the centres take a damped step with the fixed points of eq. 7, whose denominator can vanish; and
-lambda grows with n by default, as the paper's 1/n has no visible effect.
+by default lambda is chosen from the data (see `_penalty`), as the paper's 1/n has no visible effect.
 """
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Info, NonNegative
+from mvbench.methods.base import ClusteringWarning, Info, NonNegative
 from mvbench.methods.fuzzy._base import KernelCMeans
+from mvbench.methods.fuzzy._penalty import search
 from mvbench.methods.fuzzy._points import Points
-from mvbench.methods.fuzzy._solver import Objective
+from mvbench.methods.fuzzy._solver import Objective, sweep
+from mvbench.numerics.trace import Trace
 
 
 def _one_message(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
@@ -36,8 +39,10 @@ class KMPCM(KernelCMeans):
     Parameters
     ----------
     penalty : float, "auto" or "paper"
-        lambda, the weight of the distances between centres. "auto" is n (c - 1) / (2 c), and "paper" is 1/n.
-        At 0 the method is KPCM.
+        lambda, the weight of the distances between centres. "paper" is 1/n, and at 0 the method is KPCM.
+        "auto" starts at n (c - 1) / (2 c), and halves that until no centre is pushed off its samples and the
+        clusters are about as well separated as those of the FCM start. If no value comes near
+        that, the centres stay at the start, with a warning.
 
     Attributes
     ----------
@@ -56,3 +61,18 @@ class KMPCM(KernelCMeans):
         rules = {"auto": n * (c - 1) / (2 * c), "paper": 1 / n}
         self.penalty_ = rules[self.penalty] if isinstance(self.penalty, str) else self.penalty
         return replace(self._possibilistic(points, V, self._kernel(points)), beta=2 * self.penalty_ / (c - 1))
+
+    def _minimise(self, points: Points, V: Array, objective: Objective) -> tuple[Array, Trace]:
+        if self.penalty != "auto":
+            return super()._minimise(points, V, objective)
+        chosen = search(points, V, objective, max_iter=self.max_iter, tol=self.tol)
+        if chosen is None:
+            message = (
+                "KMPCM stayed at the centres of its FCM start, as every penalty lost some of their clusters; "
+                "give a number as the penalty to force a fit"
+            )
+            warnings.warn(message, ClusteringWarning, stacklevel=5)
+            self.penalty_ = 0.0
+            return V, Trace(history=[sweep(points, V, replace(objective, beta=0)).J], converged=True)
+        self.penalty_ *= chosen.beta / objective.beta
+        return chosen.V, chosen.trace

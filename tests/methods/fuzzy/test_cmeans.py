@@ -147,6 +147,52 @@ def test_the_named_penalties_and_none():
     np.testing.assert_array_equal(plain.membership_, unpenalised.membership_)
 
 
+def groups(sizes, d, spreads, seed=0):
+    """Gaussian groups around standard normal centres, and the labels."""
+    rng = np.random.default_rng(seed)
+    labels = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    noise = np.resize(spreads, len(sizes))[labels, None] * rng.normal(size=(len(labels), d))
+    return rng.normal(size=(len(sizes), d))[labels] + noise, labels
+
+
+SEPARATED = {
+    "tight": ([15] * 10, 8, 0.03),
+    "many in a plane": ([10] * 20, 2, 0.002),
+    "one feature": ([20] * 4, 1, 0.0001),
+    "repeated points": ([5] * 6, 3, 0),
+    "unequal sizes": ([60, 40, 30, 20, 10, 8, 5, 5], 4, 0.02),
+    "unequal spreads": ([20] * 6, 30, [0.01, 0.1, 0.4]),
+    "wide and tight": ([10] * 5, 2000, 0.05),
+    "wide and noisy": ([15] * 3, 1000, 2),
+}
+
+
+@pytest.mark.parametrize("shape", SEPARATED)
+def test_the_default_penalty_keeps_the_groups_that_the_start_finds(shape):
+    X, labels = groups(*SEPARATED[shape])
+    n, c = len(X), labels.max() + 1
+    model = KMPCM(n_clusters=c, random_state=0).fit(X)
+    assert score(labels, model.labels_)["acc"] == 1
+    assert 0 < model.penalty_ < n * (c - 1) / (2 * c)
+    given = KMPCM(n_clusters=c, random_state=0, penalty=model.penalty_).fit(X)
+    np.testing.assert_allclose(given.membership_, model.membership_, atol=1e-9)
+
+
+def test_kmpcm_stays_at_its_start_where_every_penalty_loses_a_cluster():
+    X, labels = groups([6, 6], 1000, [0.7, 1.4])
+    with pytest.warns(ClusteringWarning, match="stayed at the centres of its FCM start"):
+        model = KMPCM(n_clusters=2, random_state=0).fit(X)
+    assert score(labels, model.labels_)["acc"] == 1
+    assert model.penalty_ == 0
+
+
+@pytest.mark.parametrize("name", ["square", "gauss-2", "gauss-3", "iris", "wine", "wdbc"])
+def test_overlapping_clusters_get_the_whole_penalty_and_distinct_centres(name):
+    with warnings.catch_warnings(action="error", category=ClusteringWarning):
+        data, model = as_in_paper(KMPCM, name)
+    assert model.penalty_ == data.n_samples * (data.n_clusters - 1) / (2 * data.n_clusters)
+
+
 def test_the_default_start_does_not_collapse_in_many_dimensions():
     (X,), labels = planted(n=400, dims=(100,), c=20, noise=0.3)
     default, random = (FCM(n_clusters=20, init=init, random_state=0) for init in ("k-means++", "random"))
@@ -264,7 +310,7 @@ def test_equal_centres_never_part():
 
 def test_expelled_centres_are_reported():
     with pytest.warns(FewerClustersWarning), pytest.warns(ConvergenceWarning):
-        as_in_paper(KMPCM, "iris", width=2, max_iter=200)
+        as_in_paper(KMPCM, "iris", width=2, penalty=50, max_iter=200)
 
 
 @every_method
