@@ -51,12 +51,23 @@ def variance_ratio(points: Points, V: Array) -> float:
     return float(max(between, rounding_error) / max(total - explained, rounding_error))
 
 
+def _placed(points: Points, V: Array, m: float) -> Array:
+    """Tell for each centre (c, 1) whether it has a place to keep: FCM gives it most of some sample.
+
+    In many dimensions FCM can leave most centres on the mean. Then none has, as only a large penalty parts them.
+    """
+    fcm = Objective(m)
+    placed = fcm.membership(fcm.dissimilarity(distances(V, points.X))).max(axis=1, keepdims=True) > 0.5
+    return placed & (placed.mean() > 0.5)
+
+
 def search(points: Points, V: Array, objective: Objective, *, max_iter: int, tol: float) -> Trial | None:
     """Return the first trial from FCM's centres V that keeps their clusters, or else the best one.
 
     Return None if all of them lose clusters, as when some are far tighter than others that lie near each other.
     """
     start = variance_ratio(points, V)
+    least_mass = LEAST_MASS * _placed(points, V, objective.m)
     trials: list[tuple[float, Trial]] = []
     for beta in (*objective.beta * 0.5 ** np.arange(MAX_HALVINGS), 0):
         try:
@@ -66,7 +77,7 @@ def search(points: Points, V: Array, objective: Objective, *, max_iter: int, tol
                 replace(objective, beta=beta),
                 max_iter=max_iter,
                 tol=tol,
-                least_mass=LEAST_MASS if beta else 0,
+                least_mass=least_mass,
             )
         except CenterExpelled:
             continue

@@ -150,7 +150,7 @@ def minimise(
     max_iter: int,
     tol: float,
     resolution: float = 0,
-    least_mass: float = 0,
+    least_mass: Array | float = 0,
 ) -> tuple[Array, Trace]:
     """Return the centres that alternation reaches from V, and the history of J, which never rises.
 
@@ -166,7 +166,7 @@ def minimise(
             if not objective.beta or trial.moved + state.atypicality <= state.J + 1e-12 * abs(state.J):
                 break
         state, shift = trial, t * np.linalg.norm(step, axis=1).max()
-        if least_mass and (state.mass < floor).any():
+        if objective.beta and (state.mass < floor).any():
             raise CenterExpelled
         # Far from the data, kernel possibilistic memberships stand still while a centre drifts.
         drifting = objective.sigma is not None and objective.eta is not None and shift > tol * objective.sigma
