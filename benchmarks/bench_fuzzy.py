@@ -11,7 +11,7 @@ from sklearn.datasets import make_blobs
 from benchmarks.harness import Figure, cpu_seconds, peers
 from mvbench.methods import KMPCM
 from mvbench.methods.fuzzy._points import Points
-from mvbench.methods.fuzzy._solver import Objective, fuzzy_c_means, minimise, start, sweep
+from mvbench.methods.fuzzy._solver import Objective, fuzzy_c_means, minimize, start, sweep
 
 CLUSTERS = 10
 
@@ -38,7 +38,7 @@ def bench_fcm() -> Iterator[Figure]:
         return fuzzy_c_means(points, first, 2, max_iter=steps, tol=0)[0]
 
     def in_float64(steps: int) -> np.ndarray:
-        return minimise(points, first, Objective(2), max_iter=steps, tol=0)[0]
+        return minimize(points, first, Objective(2), max_iter=steps, tol=0)[0]
 
     with peers("scikit-fuzzy", "fuzzy-c-means", "networkx", "tabulate"), warnings.catch_warnings():
         warnings.simplefilter("ignore")

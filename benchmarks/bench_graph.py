@@ -18,8 +18,8 @@ from benchmarks.harness import Figure, cpu_seconds, fit_in_units
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import normalized
 from mvbench.numerics.kernels import gaussian_kernel
+from mvbench.numerics.kmeans import kmeans
 from mvbench.numerics.neighbors import nearest, smallest, sq_distances
-from mvbench.numerics.rounding import kmeans
 from mvbench.numerics.views import Views
 
 

@@ -16,7 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError, refusal, unknown
-from mvbench.numerics.rounding import kmeans
+from mvbench.numerics.kmeans import kmeans
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views

@@ -1,1 +1,1 @@
-"""Scaling, graphs, kernels, proximal operators, eigensolvers and spectral rounding."""
+"""Scalings, graphs, kernels, proximal operators, eigensolvers and k-means: arrays in, arrays out."""

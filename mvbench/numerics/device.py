@@ -81,6 +81,12 @@ def namespace(A: Tensor) -> Any:
     return np if isinstance(A, np.ndarray | np.generic) else array_namespace(A)
 
 
+def row_major(A: Tensor) -> Tensor:
+    """Return A with its rows contiguous in memory: elementwise work on mixed layouts is several times slower."""
+    xp = namespace(A)
+    return xp.reshape(xp.reshape(A, (-1,)), A.shape)
+
+
 def zeros(shape: int | tuple[int, ...], like: Tensor) -> Tensor:
     """Return zeros with the device and type of another array."""
     return namespace(like).zeros(shape, dtype=like.dtype, device=like.device)

@@ -8,20 +8,24 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.device import Tensor, eye, namespace
-from mvbench.numerics.proximal import column_norms, frobenius, svt_factors
-from mvbench.numerics.rotation import EPS
+from mvbench.numerics.proximal import frobenius, svt_factors
 
 THIN = 0.8
 """Factors pay while they have fewer rows than this share of n."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Factored:
-    """The n x n matrix ``left.T @ right``, for factors (k, n). If ``left`` is None, it is ``right`` itself."""
+    """The n x n matrix ``left.T @ right``, for factors (k, n). If ``left`` is None, it is ``right`` itself.
+
+    The factors are never changed, so their `grams` are computed once, or passed on where they are known.
+    """
 
     left: Tensor | None
     right: Tensor
+    _grams: tuple[Tensor, Tensor] | None = None
 
     @classmethod
     def zero(cls, like: Tensor) -> "Factored":
@@ -35,17 +39,21 @@ class Factored:
 
     @property
     def order(self) -> int:
+        """n."""
         return int(self.right.shape[1])
 
     @cached_property
     def dense(self) -> Tensor:
+        """The whole matrix."""
         return self.right if self.left is None else self.left.T @ self.right
 
-    @cached_property
+    @property
     def grams(self) -> tuple[Tensor, Tensor]:
         """left left^T and right right^T."""
         assert self.left is not None
-        return self.left @ self.left.T, self.right @ self.right.T
+        if self._grams is None:
+            self._grams = self.left @ self.left.T, self.right @ self.right.T
+        return self._grams
 
     @cached_property
     def norm(self) -> float:
@@ -54,11 +62,11 @@ class Factored:
             return frobenius(self.right)
         return math.sqrt(abs(float(namespace(self.right).sum(self.grams[0] * self.grams[1]))))
 
-    def after(self, A: Tensor) -> Tensor:
+    def premultiplied(self, A: Tensor) -> Tensor:
         """Return A times this matrix."""
         return A @ self.right if self.left is None else A @ self.left.T @ self.right
 
-    def transpose_after(self, A: Tensor) -> Tensor:
+    def transpose_premultiplied(self, A: Tensor) -> Tensor:
         """Return A times the transpose of this matrix."""
         return A @ self.right.T if self.left is None else A @ self.right.T @ self.left
 
@@ -81,9 +89,8 @@ class Factored:
             return self + last * scale
         weights = namespace(self.right).ones_like(self.right[:, :1])
         weights[-last.width :] += scale
-        result = Factored(self.left, weights * self.right)
-        vars(result)["grams"] = self.grams[0], weights * self.grams[1] * weights.T
-        return result
+        gram_left, gram_right = self.grams
+        return Factored(self.left, weights * self.right, (gram_left, weights * gram_right * weights.T))
 
     def svt(self, tau: float) -> "Factored":
         """Lower each singular value by tau > 0: the proximal map of tau ||A||_*."""
@@ -112,20 +119,3 @@ class Factored:
         first = int(xp.sum(squares <= floor**2))
         W = W[:, first:]
         return xp.sqrt(squares[first:]), Factored(xp.linalg.solve(K.T, W).T @ left, (K @ W).T @ right)
-
-
-def row_basis(A: Tensor, floor: float) -> Tensor:
-    """Return A's right singular vectors, as rows, for the singular values above a floor."""
-    xp = namespace(A)
-    if len(A) == 0:
-        return A
-    squares, W = xp.linalg.eigh(A @ A.T)
-    first = int(xp.sum(squares <= max(floor**2, len(A) * EPS * float(squares[-1]))))
-    basis = W[:, first:].T @ A
-    return basis / column_norms(basis.T)[:, None]
-
-
-def max_row_sum(A: Tensor) -> float:
-    """Return the largest sum of the absolute entries of a row."""
-    xp = namespace(A)
-    return float(xp.max(xp.sum(xp.abs(A), axis=1)))

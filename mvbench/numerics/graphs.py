@@ -4,10 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, Sparse
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.neighbors import Metric, nearest
-from mvbench.numerics.views import Views, remembered
-
-EPS = np.finfo(float).eps
+from mvbench.numerics.views import Views, cached
 
 
 def from_neighbors(indices: Array, weights: Array) -> Sparse:
@@ -34,7 +33,7 @@ def adaptive_weights(costs: Array) -> Array:
     return margins / margins.sum(axis=1, keepdims=True)
 
 
-@remembered
+@cached
 def adaptive_graph(view: Views, k: int, metric: Metric = "euclidean") -> Sparse:
     """Return the adaptive-neighbour graph. Its rows sum to 1, and it is not symmetric."""
     indices, distances = nearest(view, k + 1, metric)
@@ -42,7 +41,7 @@ def adaptive_graph(view: Views, k: int, metric: Metric = "euclidean") -> Sparse:
     return from_neighbors(indices[:, : weights.shape[1]], weights)
 
 
-@remembered
+@cached
 def knn_gaussian_graph(view: Views, k: int, metric: Metric = "euclidean") -> Sparse:
     """Return the symmetric graph of Gaussian weights on k neighbours; the width is their mean distance."""
     indices, distances = nearest(view, k, metric)

@@ -7,7 +7,7 @@ from scipy.sparse.linalg import LinearOperator
 
 from mvbench.arrays import Array
 from mvbench.numerics.neighbors import distance_factors, sq_distances
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 
 def median_distance(D: Array) -> float:
@@ -26,7 +26,7 @@ def median_distance(D: Array) -> float:
     return float(np.sqrt(np.partition(inside, ranks)[ranks].clip(0)).mean())
 
 
-@remembered
+@cached
 def gaussian_kernel(view: Views) -> Array:
     """Return exp(-d / 2 sigma^2), where sigma is the median distance over all n^2 pairs.
 

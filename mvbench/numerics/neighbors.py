@@ -10,7 +10,7 @@ from scipy import sparse
 from mvbench.arrays import Array, Matrix, dense
 from mvbench.numerics.line import Line
 from mvbench.numerics.scaling import sq_row_norms, unit_rows
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 Metric = Literal["euclidean", "cosine", "correlation"]
 
@@ -73,7 +73,7 @@ def nearest(view: Views, k: int, metric: Metric = "euclidean") -> tuple[Array, A
     return indices[:, :k], distances[:, :k]
 
 
-@remembered
+@cached
 def _search(view: Views, k: int, metric: Metric) -> tuple[Array, Array]:
     X, n = view[0], view.n_samples
     if metric != "euclidean" and _erases(metric, X):
@@ -156,7 +156,7 @@ def _approximate(X: Array, k: int) -> tuple[Array, Array]:
     return indices[others].reshape(n, k), distances[others].reshape(n, k).astype(float) * scale**2
 
 
-def _standardising(X: Matrix, mean: Array, sq_deviations: Array) -> Array:
+def _inverse_deviations(X: Matrix, mean: Array, sq_deviations: Array) -> Array:
     """Return each sample's reciprocal standard deviation, or 0 if the sample is constant."""
     d = X.shape[1]
     varies = sq_deviations > 1e-24 * d * mean**2
@@ -167,7 +167,7 @@ def _standardized(X: Array) -> Array:
     """Return each row's z-scores across its own features."""
     mean = X.mean(axis=1)
     X = X - mean[:, None]
-    X *= _standardising(X, mean, sq_row_norms(X))[:, None]
+    X *= _inverse_deviations(X, mean, sq_row_norms(X))[:, None]
     return X
 
 
@@ -190,7 +190,7 @@ def _sparse_distances(X: Matrix, metric: Metric) -> Callable[[slice], Array]:
         X, offset, weight = unit_rows(X), 1.0 * (sq_row_norms(X) == 0), 1
     elif metric == "correlation":
         mean = X.sum(axis=1) / d
-        scale = _standardising(X, mean, sq_row_norms(X) - d * mean**2)
+        scale = _inverse_deviations(X, mean, sq_row_norms(X) - d * mean**2)
         X, offset, weight = sparse.diags_array(scale) @ X, mean * scale, -d
     # The points' inner products are XX' + weight * outer(offset, offset).
     norms, ones = np.ones(n) if metric == "cosine" else sq_row_norms(X) + weight * offset**2, np.ones(n)

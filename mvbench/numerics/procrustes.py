@@ -1,11 +1,9 @@
-"""The orthogonal Procrustes problem."""
+"""The orthogonal Procrustes problem, on any device."""
 
-import numpy as np
-
-from mvbench.arrays import Array
+from mvbench.numerics.device import Tensor, namespace
 
 
-def polar(A: Array) -> Array:
+def polar(A: Tensor) -> Tensor:
     """Return the Q with orthonormal columns that maximises tr(Q'A), for a matrix or each of a stack."""
-    P, _, Qt = np.linalg.svd(A, full_matrices=False)
+    P, _, Qt = namespace(A).linalg.svd(A, full_matrices=False)
     return P @ Qt

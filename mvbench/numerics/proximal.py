@@ -14,6 +14,12 @@ def max_abs(A: Tensor) -> float:
     return max(float(xp.max(A)), -float(xp.min(A)))
 
 
+def max_row_sum(A: Tensor) -> float:
+    """Return the largest sum of the absolute entries of a row."""
+    xp = namespace(A)
+    return float(xp.max(xp.sum(xp.abs(A), axis=1)))
+
+
 def column_norms(A: Tensor) -> Tensor:
     """Return the Euclidean length of each column."""
     xp = namespace(A)

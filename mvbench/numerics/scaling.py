@@ -24,6 +24,11 @@ def row_norms(X: Matrix) -> Array:
     return np.sqrt(sq_row_norms(X))
 
 
+def total_variance(X: Matrix) -> float:
+    """Return the sum of the variances of the columns, without making a sparse X dense."""
+    return max(np.mean(row_norms(X) ** 2) - np.sum(X.mean(axis=0) ** 2), 0)
+
+
 def unit_rows(X: Matrix) -> Matrix:
     """Return X with rows of length 1; rows of zeros stay as they are."""
     return _divide_rows(X, row_norms(X))

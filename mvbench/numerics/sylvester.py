@@ -1,7 +1,8 @@
-"""The Sylvester equation diag(a) Z + c Z L = R for a sparse graph Laplacian L, without diagonalising L.
+"""The Sylvester equation diag(a) Z + Z B = R for a symmetric B.
 
-Row i of Z solves (a_i I + c L) z = r_i, which conjugate gradients do in O(edges) per step. The preconditioner is
-the diagonal plus an exact solve on L's smoothest modes: clusters give L small eigenvalues, which would otherwise
+Given B's eigenpairs it is a division. Where B is c times a sparse graph Laplacian L, `SparseSylvester` does without
+them: row i of Z solves (a_i I + c L) z = r_i, which conjugate gradients do in O(edges) per step. The preconditioner
+is the diagonal plus an exact solve on L's smoothest modes: clusters give L small eigenvalues, which would otherwise
 set the number of steps. Residuals are formed in float64; the corrections that remove them need fewer digits, and
 are found in float32 (iterative refinement).
 """
@@ -12,6 +13,7 @@ from typing import Self
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
+from mvbench.numerics.device import Tensor
 from mvbench.numerics.krylov import conjugate_gradients
 
 BLOCK = 64
@@ -21,6 +23,11 @@ GAIN, GAIN_PER_CONDITION = 3e-7, 1e-8
 SINGLE_PRECISION_BELOW = 1e5
 """The condition number up to which corrections are found in float32."""
 MAX_CORRECTIONS, MAX_STEPS = 4, 1000
+
+
+def solve_diagonalized(a: Tensor, R: Tensor, b: Tensor, Q: Tensor) -> Tensor:
+    """Return Z on any device, where (b, Q) are the eigenpairs of B."""
+    return (R @ Q / (a[:, None] + b)) @ Q.T
 
 
 @dataclass(frozen=True)

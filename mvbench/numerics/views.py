@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 def _parts(value: Any) -> Iterator[Any]:
-    """Yield the arrays inside a remembered value."""
+    """Yield the arrays inside a cached value."""
     if sparse.issparse(value):
         yield from (getattr(value, part) for part in ("data", "indices", "indptr") if hasattr(value, part))
     elif (
@@ -49,7 +49,7 @@ def _read_only(value: Any) -> Any:
     return value
 
 
-class _Memory:
+class _Cache:
     """A least-recently-used cache, bounded in bytes."""
 
     def __init__(self, limit: int) -> None:
@@ -85,12 +85,12 @@ class Views(Sequence[Matrix]):
     """Finite float64 views of the same samples: arrays, or CSR matrices where they are mostly zero.
 
     `scaled`, `single` and `joined` return further `Views` that share this one's memory, which functions
-    marked `remembered` fill. Nothing that comes from a `Views` may be changed in place.
+    marked `cached` fill. Nothing that comes from a `Views` may be changed in place.
     """
 
-    def __init__(self, arrays: Sequence[Matrix], present: Array | None, memory: _Memory, key: tuple) -> None:
+    def __init__(self, arrays: Sequence[Matrix], present: Array | None, memory: _Cache, key: tuple) -> None:
         self._arrays = [_read_only(X) for X in arrays]
-        self._memory, self._key = memory, key
+        self._cache, self._key = memory, key
         self.present = present
         """(n, m) booleans if some samples lack whole views, whose rows then hold zeros; else None."""
 
@@ -98,7 +98,7 @@ class Views(Sequence[Matrix]):
     def of(cls, arrays: Sequence[Matrix] | Matrix, present: Array | None = None) -> "Views":
         """Wrap a finite matrix, or several with equally many rows. Nothing is checked."""
         arrays = [arrays] if getattr(arrays, "ndim", 0) == 2 else arrays
-        return cls([_stored(X) for X in arrays], present, _Memory(MEMORY_BYTES), ())
+        return cls([_stored(X) for X in arrays], present, _Cache(MEMORY_BYTES), ())
 
     def __len__(self) -> int:
         return len(self._arrays)
@@ -117,7 +117,7 @@ class Views(Sequence[Matrix]):
 
     def scalers(self, scaling: Scaling) -> list[Scaler]:
         """Return the scaling as fitted to each view, on the samples that have it."""
-        return self._memory.get(
+        return self._cache.get(
             (self._key, "scalers", scaling),
             lambda: [Scaler.fit(scaling, X, view=v) for v, X in enumerate(self._present_rows())],
         )
@@ -159,7 +159,7 @@ class Views(Sequence[Matrix]):
                 return [common_magnitude(extents)] * len(self)
             return [common_magnitude({v: extent}) for v, extent in extents.items()]
 
-        return self._memory.get((self._key, "magnitudes", together), compute)
+        return self._cache.get((self._key, "magnitudes", together), compute)
 
     def in_ordinary_units(self, *, together: bool) -> "Views":
         """Return the views, with any in extreme units divided by a power of two.
@@ -188,7 +188,7 @@ class Views(Sequence[Matrix]):
         Views
             This one, unless it has such a view.
         """
-        lines = self._memory.get((self._key, "lines"), lambda: [Line.through(X) for X in self])
+        lines = self._cache.get((self._key, "lines"), lambda: [Line.through(X) for X in self])
         if not any(lines):
             return self
         return self._derived("bent", lambda: [line.bend(X) if line else X for line, X in zip(lines, self)])
@@ -204,7 +204,7 @@ class Views(Sequence[Matrix]):
             return [_stored(X + rows @ mean) for X, rows, mean in zip(self, absent, means)]
 
         key = (*self._key, "filled")
-        return Views(self._memory.get(key, compute), None, self._memory, key)
+        return Views(self._cache.get(key, compute), None, self._cache, key)
 
     def _present_rows(self) -> list[Matrix]:
         return list(self) if self.present is None else [X[has] for X, has in zip(self, self.present.T)]
@@ -214,7 +214,7 @@ class Views(Sequence[Matrix]):
         if not 0 <= index < len(self):
             raise InputError(f"view={index}, but the views are numbered from 0 to {len(self) - 1}")
         present = None if self.present is None else self.present[:, [index]]
-        return Views([self[index]], present, self._memory, (*self._key, index))
+        return Views([self[index]], present, self._cache, (*self._key, index))
 
     def each(self) -> list["Views"]:
         """Return every view as a `Views` of its own."""
@@ -226,7 +226,7 @@ class Views(Sequence[Matrix]):
 
     def _derived(self, step: str, compute: Callable[[], list[Matrix]]) -> "Views":
         key = (*self._key, step)
-        return Views(self._memory.get(key, compute), self.present, self._memory, key)
+        return Views(self._cache.get(key, compute), self.present, self._cache, key)
 
 
 def join(arrays: Sequence[Matrix]) -> Matrix:
@@ -236,12 +236,12 @@ def join(arrays: Sequence[Matrix]) -> Matrix:
     return _stored(sparse.hstack([sparse.csr_array(X) for X in arrays], format="csr"))
 
 
-def remembered(function: Callable[Concatenate[Views, P], T]) -> Callable[Concatenate[Views, P], T]:
+def cached(function: Callable[Concatenate[Views, P], T]) -> Callable[Concatenate[Views, P], T]:
     """Compute a pure function of a `Views` and of hashable arguments only once."""
 
     @functools.wraps(function)
     def recall(views: Views, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (views._key, function, args, tuple(sorted(kwargs.items())))
-        return views._memory.get(key, lambda: function(views, *args, **kwargs))
+        return views._cache.get(key, lambda: function(views, *args, **kwargs))
 
     return recall

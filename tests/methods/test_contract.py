@@ -176,7 +176,7 @@ def test_each_parameter_has_an_effect(name):
 
 
 @every_method
-def test_the_result_does_not_depend_on_what_the_views_remember(name, used_views):
+def test_the_result_does_not_depend_on_what_the_views_have_cached(name, used_views):
     assert_identical(outputs(build(name).fit(used_views)), outputs(fitted(name)))
 
 
@@ -190,7 +190,7 @@ def used_views():
 
 
 @every_method
-def test_a_solve_and_a_rounding_make_the_fit(name):
+def test_a_solve_and_an_assignment_make_the_fit(name):
     """The runner solves once for all seeds, unless a method declares that its solver uses the seed."""
     model = build(name, random_state=0 if methods.get(name).info.seeded else 5).solve(overlapping())
     model.labels_ = model.assign_labels(0)

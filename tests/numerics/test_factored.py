@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from mvbench.numerics.factored import Factored, max_row_sum, row_basis
+from mvbench.numerics.factored import Factored
+from mvbench.numerics.proximal import max_row_sum
+from mvbench.numerics.svd import row_basis
 from tests.oracles.steps import svt
 
 N = 30
@@ -20,8 +22,8 @@ def test_the_algebra_is_that_of_whole_matrices(widths):
     X = factored(5, seed=2).left
     assert (total.left is None) == (sum(widths) > 7)
     np.testing.assert_allclose(total.dense, expected, atol=1e-12)
-    np.testing.assert_allclose(total.after(X), X @ expected, atol=1e-11)
-    np.testing.assert_allclose(total.transpose_after(X), X @ expected.T, atol=1e-11)
+    np.testing.assert_allclose(total.premultiplied(X), X @ expected, atol=1e-11)
+    np.testing.assert_allclose(total.transpose_premultiplied(X), X @ expected.T, atol=1e-11)
     assert total.norm == pytest.approx(np.linalg.norm(expected))
     for tau in (1e-3, 30, 1e4):
         found = total.extended(B, 0.5).svt(tau)

@@ -4,7 +4,7 @@ from scipy import sparse
 
 from mvbench.arrays import dense
 from mvbench.numerics.device import to_device
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 PRESENT = np.c_[np.ones(30, dtype=bool), np.arange(30) % 3 > 0]
 
@@ -33,7 +33,7 @@ def test_a_sparse_tensor_counts_in_the_cache_by_its_entries():
     pytest.importorskip("torch")
     calls = []
 
-    @remembered
+    @cached
     def identity(views, n):
         calls.append(n)
         return to_device(sparse.eye_array(n, format="csr"), "torch-cpu")
@@ -45,6 +45,6 @@ def test_a_sparse_tensor_counts_in_the_cache_by_its_entries():
 
 
 def test_cached_arrays_cannot_be_changed():
-    first, _ = remembered(lambda views: (np.zeros(3), np.ones(3)))(incomplete())
+    first, _ = cached(lambda views: (np.zeros(3), np.ones(3)))(incomplete())
     with pytest.raises(ValueError, match="read-only"):
         first[0] = 1

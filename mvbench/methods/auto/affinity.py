@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, Sparse
-from mvbench.methods.auto.features import TINY, joint_coordinates
+from mvbench.methods.auto.features import joint_coordinates
+from mvbench.numerics.constants import TINY
 from mvbench.numerics.graphs import from_neighbors, symmetrize
 from mvbench.numerics.neighbors import nearest
 from mvbench.numerics.views import Views
@@ -17,17 +18,19 @@ _MOST_PATTERNS = 16
 
 
 @dataclass(frozen=True)
-class Scaled:
+class WeightedViews:
     """Scaled views that hold only the rows of the samples which have them, and their weights."""
 
     views: Sequence[Matrix]
     present: Array
     weights: Array
 
-    def head(self, n: int) -> "Scaled":
+    def head(self, n: int) -> "WeightedViews":
         """Return the first n samples."""
         present = self.present[:n]
-        return Scaled([Z[:rows] for Z, rows in zip(self.views, present.sum(axis=0))], present, self.weights)
+        return WeightedViews(
+            [Z[:rows] for Z, rows in zip(self.views, present.sum(axis=0))], present, self.weights
+        )
 
 
 class Neighborhoods:
@@ -37,7 +40,7 @@ class Neighborhoods:
     has, among the samples that have those too.
     """
 
-    def __init__(self, data: Scaled) -> None:
+    def __init__(self, data: WeightedViews) -> None:
         n = len(data.present)
         self.k = int(min(np.clip(320_000 // n, 16, 64), n // 2))
         """The neighbours kept: fewer in large sets, which bounds the graphs."""

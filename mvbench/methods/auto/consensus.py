@@ -13,8 +13,8 @@ from mvbench.methods.auto.diffusion import (
     partition,
     sample_size,
 )
-from mvbench.methods.auto.features import TINY
-from mvbench.numerics.rounding import indicator
+from mvbench.numerics.constants import TINY
+from mvbench.numerics.kmeans import indicator
 
 
 def merge(W: Sparse, labels: Array, c: int) -> Array:

@@ -8,8 +8,8 @@ from scipy import sparse
 from mvbench.arrays import Array, Sparse
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import normalized
+from mvbench.numerics.kmeans import indicator, kmeans
 from mvbench.numerics.neighbors import sq_distances
-from mvbench.numerics.rounding import indicator, kmeans
 from mvbench.numerics.scaling import unit_rows
 
 ISLANDS = 0.6

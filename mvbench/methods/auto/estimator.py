@@ -18,7 +18,7 @@ import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError
-from mvbench.methods.auto.affinity import Neighborhoods, Scaled
+from mvbench.methods.auto.affinity import Neighborhoods, WeightedViews
 from mvbench.methods.auto.consensus import confidence, consensus, ensemble
 from mvbench.methods.auto.diffusion import LARGE, Diffusion
 from mvbench.methods.auto.features import rescale
@@ -27,7 +27,7 @@ from mvbench.methods.auto.order import content_order
 from mvbench.methods.auto.weights import view_agreement, view_weights
 from mvbench.methods.base import Clusterer, ClusteringWarning, Count, Info, Solution
 from mvbench.numerics.scaling import Scaling
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,14 @@ class Survey:
 
     order: Array
     """The input row of each row of `data`."""
-    data: Scaled
+    data: WeightedViews
     """The views that have weight."""
     scalings: tuple[str, ...]
     agreement: Array
     weights: Array
 
 
-@remembered
+@cached
 def survey(views: Views) -> Survey:
     """Put the samples in the order of their content, then scale and weigh the views."""
     order = content_order(views)
@@ -56,7 +56,7 @@ def survey(views: Views) -> Survey:
     used = np.flatnonzero(weights)
     return Survey(
         order,
-        Scaled([scaled[v] for v in used], present[:, used], weights[used]),
+        WeightedViews([scaled[v] for v in used], present[:, used], weights[used]),
         scalings,
         agreement,
         weights,

@@ -7,15 +7,15 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from mvbench.arrays import Array, Matrix, dense
+from mvbench.numerics.constants import TINY
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.line import Line
-from mvbench.numerics.scaling import Scaler, row_norms, unit_rows
+from mvbench.numerics.scaling import Scaler, total_variance, unit_rows
 from mvbench.numerics.units import EXTREME, Extent, divide_columns, extreme_exponents
 from mvbench.numerics.views import join
 
 WIDE = 20
 """From this many features on, a sample's direction says more than its length."""
-TINY = np.finfo(float).tiny
 COUNT_SCALINGS = ("tf-idf", "Pearson residuals")
 """How the names of the scalings for counts begin."""
 
@@ -112,13 +112,13 @@ def joint_coordinates(scaled: Sequence[Matrix], weights: Array) -> Array:
     Noise alone reaches the edge of the Marchenko-Pastur law. Its level is what the components beyond the edge
     leave of the variance, so the two are estimated in turn.
     """
-    J = join([Z * np.sqrt(weight / (_variance(Z) or 1)) for Z, weight in zip(scaled, weights)])
+    J = join([Z * np.sqrt(weight / (total_variance(Z) or 1)) for Z, weight in zip(scaled, weights)])
     n, d = J.shape
     if d < WIDE:
         return dense(J)
     scores = principal_components(J, _MOST_COMPONENTS)
     variances = np.maximum(scores.var(axis=0), 1e-100)
-    total, rank, signal = _variance(J), min(n - 1, d), variances[:0]
+    total, rank, signal = total_variance(J), min(n - 1, d), variances[:0]
     for _ in range(3):
         level = max(total - signal.sum(), 0) / (rank - len(signal))
         edge = level * (1 + np.sqrt(rank / max(n - 1, d))) ** 2
@@ -126,7 +126,3 @@ def joint_coordinates(scaled: Sequence[Matrix], weights: Array) -> Array:
     gains = np.maximum(1 - (1 - _NOISE_GAIN) * edge / variances, _NOISE_GAIN)
     kept = len(signal) + _NOISE_COMPONENTS
     return unit_rows(scores[:, :kept] * np.sqrt(gains[:kept]))
-
-
-def _variance(X: Matrix) -> float:
-    return max(np.mean(row_norms(X) ** 2) - np.sum(X.mean(axis=0) ** 2), 0)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, Sparse
-from mvbench.methods.auto.affinity import Neighborhoods, Scaled
+from mvbench.methods.auto.affinity import Neighborhoods, WeightedViews
 from mvbench.methods.auto.diffusion import ISLANDS, Diffusion
 from mvbench.methods.auto.features import WIDE
 from mvbench.numerics.scaling import unit_rows
@@ -37,7 +37,7 @@ class Evidence:
         return self.candidates[np.argsort(-self.scores, kind="stable")].tolist()
 
 
-def weigh_numbers(data: Scaled) -> Evidence:
+def weigh_numbers(data: WeightedViews) -> Evidence:
     """Score each number from 2 to `MOST_CLUSTERS` that leaves four samples to a cluster."""
     W = _graph(data.head(_SAMPLE))
     n = W.shape[0]
@@ -60,12 +60,12 @@ def weigh_numbers(data: Scaled) -> Evidence:
     return Evidence(candidates, scores, cohesion[1:count], noise, bool(stable))
 
 
-def _graph(data: Scaled) -> Sparse:
+def _graph(data: WeightedViews) -> Sparse:
     near = Neighborhoods(data)
     return near.graphs(near.k)[0]
 
 
-def _shuffled(data: Scaled, rng: np.random.Generator) -> Scaled:
+def _shuffled(data: WeightedViews, rng: np.random.Generator) -> WeightedViews:
     """Return data with the same values in every feature, dealt out to the samples independently."""
 
     def shuffle(Z: Matrix) -> Matrix:
@@ -77,4 +77,4 @@ def _shuffled(data: Scaled, rng: np.random.Generator) -> Scaled:
         Z = rng.permuted(Z, axis=0)
         return unit_rows(Z) if Z.shape[1] >= WIDE else Z
 
-    return Scaled([shuffle(Z) for Z in data.views], data.present, data.weights)
+    return WeightedViews([shuffle(Z) for Z in data.views], data.present, data.weights)

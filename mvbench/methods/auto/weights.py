@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from mvbench.arrays import Array, Matrix, dense
-from mvbench.methods.auto.features import TINY, WIDE
+from mvbench.methods.auto.features import WIDE
+from mvbench.numerics.constants import TINY
 from mvbench.numerics.neighbors import sq_distances
 from mvbench.numerics.scaling import unit_rows
 

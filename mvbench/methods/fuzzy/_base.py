@@ -27,12 +27,12 @@ from mvbench.methods.fuzzy._solver import (
     Objective,
     bandwidths,
     fuzzy_c_means,
-    minimise,
+    minimize,
     start,
 )
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 COINCIDENT = 0.1
 """Centres closer than this multiple of sqrt(S) are reported."""
@@ -48,7 +48,7 @@ class CoincidentCentersWarning(ClusteringWarning):
     flag = "coincident centres"
 
 
-@remembered
+@cached
 def _fcm(
     views: Views,
     scaling: Scaling,
@@ -114,9 +114,9 @@ class CMeans(SingleViewClusterer):
         """Return the constants of J, given FCM's centres."""
         raise NotImplementedError
 
-    def _minimise(self, points: Points, V: Array, objective: Objective) -> tuple[Array, Trace]:
+    def _minimize(self, points: Points, V: Array, objective: Objective) -> tuple[Array, Trace]:
         """Return the centres that are reached from FCM's, and the history."""
-        return minimise(points, V, objective, max_iter=self.max_iter, tol=self.tol)
+        return minimize(points, V, objective, max_iter=self.max_iter, tol=self.tol)
 
     def _possibilistic(self, points: Points, V: Array, objective: Objective) -> Objective:
         self.eta_ = bandwidths(points, V, objective)
@@ -134,7 +134,7 @@ class CMeans(SingleViewClusterer):
         V, trace = copy.deepcopy(_fcm(views, self.scaling, self.view, *settings))
         objective = self._objective(points, V)
         if objective.sigma is not None or objective.eta is not None:
-            V, trace = self._minimise(points, V, objective)
+            V, trace = self._minimize(points, V, objective)
 
         self._fitted, self._centers, self._origin, self.scale_ = objective, V, points.origin, points.scale
         D = distances(V, points.X)

@@ -11,8 +11,8 @@ import numpy as np
 
 from mvbench.arrays import Array, dense
 from mvbench.methods.fuzzy._points import Points, distances
-from mvbench.methods.fuzzy._solver import CenterExpelled, Objective, minimise
-from mvbench.numerics.rounding import indicator
+from mvbench.methods.fuzzy._solver import CenterExpelled, Objective, minimize
+from mvbench.numerics.kmeans import indicator
 from mvbench.numerics.scaling import row_norms, sq_row_norms
 from mvbench.numerics.trace import Trace
 
@@ -71,7 +71,7 @@ def search(points: Points, V: Array, objective: Objective, *, max_iter: int, tol
     trials: list[tuple[float, Trial]] = []
     for beta in (*objective.beta * 0.5 ** np.arange(MAX_HALVINGS), 0):
         try:
-            found = minimise(
+            found = minimize(
                 points,
                 V,
                 replace(objective, beta=beta),

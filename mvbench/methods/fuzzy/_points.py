@@ -16,7 +16,7 @@ from mvbench.errors import InputError
 from mvbench.numerics.neighbors import distance_factors, sq_distances
 from mvbench.numerics.scaling import Scaler, Scaling, row_norms
 from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
-from mvbench.numerics.views import Views, join, remembered
+from mvbench.numerics.views import Views, cached, join
 
 BLOCK = 8192
 
@@ -79,7 +79,7 @@ class Points:
         return cls(X, origin, scale, [_columns(lifted[i : i + BLOCK]) for i in range(0, len(norms), BLOCK)])
 
 
-@remembered
+@cached
 def prepared(views: Views, scaling: Scaling, view: int | None) -> tuple[Space, Points]:
     """Return the fitted scaling, and the samples under it."""
     space = Space.fit(views, scaling, view)

@@ -142,7 +142,7 @@ def descent(state: State, objective: Objective) -> tuple[Array, Array]:
     return g + B * V - G @ V, mass + B
 
 
-def minimise(
+def minimize(
     points: Points,
     V: Array,
     objective: Objective,
@@ -185,8 +185,8 @@ def fuzzy_c_means(points: Points, V: Array, m: float, *, max_iter: int, tol: flo
     reach = row_norms(points.X).max()
     if points.X.shape[0] >= SINGLE_PRECISION_FROM and 1e-5 < points.scale**0.5 <= reach < 1e10:
         rough = replace(points, blocks=[block.astype(np.float32) for block in points.blocks])
-        V, way = minimise(rough, V, objective, max_iter=max_iter - 1, tol=tol, resolution=1e-7 * reach)
-    V, trace = minimise(points, V, objective, max_iter=max_iter - len(way.history), tol=tol)
+        V, way = minimize(rough, V, objective, max_iter=max_iter - 1, tol=tol, resolution=1e-7 * reach)
+    V, trace = minimize(points, V, objective, max_iter=max_iter - len(way.history), tol=tol)
     return V, replace(trace, history=way.history + trace.history)
 
 

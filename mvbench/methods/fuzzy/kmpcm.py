@@ -1,4 +1,4 @@
-"""KMPCM: kernel possibilistic c-means that also pushes the centres apart. With a Gaussian kernel K, minimise
+"""KMPCM: kernel possibilistic c-means that also pushes the centres apart. With a Gaussian kernel K, minimize
 
     J = sum_ij u_ij^m 2 (1 - K(x_j, v_i)) + sum_i eta_i sum_j (1 - u_ij)^m
         - 2 lambda / (c - 1) sum_i sum_(k != i) (1 - K(v_i, v_k)).
@@ -62,9 +62,9 @@ class KMPCM(KernelCMeans):
         self.penalty_ = rules[self.penalty] if isinstance(self.penalty, str) else self.penalty
         return replace(self._possibilistic(points, V, self._kernel(points)), beta=2 * self.penalty_ / (c - 1))
 
-    def _minimise(self, points: Points, V: Array, objective: Objective) -> tuple[Array, Trace]:
+    def _minimize(self, points: Points, V: Array, objective: Objective) -> tuple[Array, Trace]:
         if self.penalty != "auto":
-            return super()._minimise(points, V, objective)
+            return super()._minimize(points, V, objective)
         chosen = search(points, V, objective, max_iter=self.max_iter, tol=self.tol)
         if chosen is None:
             message = (

@@ -10,7 +10,7 @@ from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import knn_gaussian_graph
 from mvbench.numerics.kernels import gaussian_kernel, normalized_operator
 from mvbench.numerics.spectral import normalized_eigenpairs
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 GraphKind = Literal["gaussian", "knn"]
 Distance = Literal["euclidean", "cosine"]
@@ -18,7 +18,7 @@ Signs = Literal["random", "fixed"]
 
 
 @dataclass(frozen=True)
-class Graph:
+class GraphSettings:
     """How a view becomes a graph. The Gaussian kernel has no settings."""
 
     kind: GraphKind
@@ -31,8 +31,8 @@ class Graph:
         return knn_gaussian_graph(view, self.n_neighbors, self.metric)
 
 
-@remembered
-def spectrum(view: Views, graph: Graph, k: int) -> tuple[Array, Array]:
+@cached
+def spectrum(view: Views, graph: GraphSettings, k: int) -> tuple[Array, Array]:
     """Return the k largest eigenvalues of a view's degree-normalised graph, and their eigenvectors."""
     if graph.kind == "gaussian":
         return top_eigenpairs(normalized_operator(graph.of(view)), k)

@@ -14,8 +14,8 @@ import numpy as np
 from mvbench.arrays import Array
 from mvbench.methods.base import Count, Info, Solution
 from mvbench.methods.graph._base import GraphClusterer
-from mvbench.methods.graph._spectra import Distance, Graph, Signs, one_hot, spectrum, with_signs
-from mvbench.numerics.graphs import EPS
+from mvbench.methods.graph._spectra import Distance, GraphSettings, Signs, one_hot, spectrum, with_signs
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
@@ -69,7 +69,7 @@ class AWP(GraphClusterer):
     max_iter: Count = 300
 
     def _solve(self, views: Views) -> Solution:
-        graph = Graph("knn", self.n_neighbors, self.metric)
+        graph = GraphSettings("knn", self.n_neighbors, self.metric)
         F = np.stack([spectrum(view, graph, self.n_clusters)[1] for view in views.each()])
         labels, p, trace = solve(with_signs(F, self.signs, self.random_state), self.max_iter)
         self.view_weights_ = (1 / p) / (1 / p).sum()

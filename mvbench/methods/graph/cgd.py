@@ -29,7 +29,7 @@ from mvbench.numerics.neighbors import nearest, row_blocks, sq_distances
 from mvbench.numerics.simplex import project_simplex
 from mvbench.numerics.spectral import normalized_eigenpairs
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 STEPS = 10
 ACCURACY = 1e-6
@@ -111,7 +111,7 @@ def _dot(A: Array, B: Array) -> float:
     return float(np.vecdot(A, B).sum(dtype=float))
 
 
-@remembered
+@cached
 def _graph(view: Views, k: int, sigma: float) -> Sparse:
     """Return S_v. The program squares the squared distances again, and counts a sample among its k."""
     X, n = view[0], view.n_samples

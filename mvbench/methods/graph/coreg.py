@@ -18,10 +18,10 @@ import numpy as np
 from mvbench.arrays import Array
 from mvbench.methods.base import Count, Info, NonNegative, Solution
 from mvbench.methods.graph._base import GraphClusterer
-from mvbench.methods.graph._spectra import Distance, Graph, GraphKind, spectrum
+from mvbench.methods.graph._spectra import Distance, GraphKind, GraphSettings, spectrum
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.davidson import UpdatedEigenproblem
 from mvbench.numerics.eigen import top_eigenpairs
-from mvbench.numerics.graphs import EPS
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
@@ -95,7 +95,7 @@ class CoReg(GraphClusterer):
         return super()._dense_arrays(n_samples, dims) if self.graph == "gaussian" else 0
 
     def _solve(self, views: Views) -> Solution:
-        graph = Graph(self.graph, self.n_neighbors, self.metric)
+        graph = GraphSettings(self.graph, self.n_neighbors, self.metric)
         U = [spectrum(view, graph, self.n_clusters)[1] for view in views.each()]
         if len(U) == 1:
             return Solution(embedding=unit_rows(U[0]), n_init=10)

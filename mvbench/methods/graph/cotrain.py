@@ -22,8 +22,8 @@ from scipy.linalg import lapack
 from mvbench.arrays import Array
 from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.graph._base import GraphClusterer
-from mvbench.methods.graph._spectra import Graph, spectrum
-from mvbench.numerics.graphs import EPS
+from mvbench.methods.graph._spectra import GraphSettings, spectrum
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.kernels import gaussian_kernel
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
@@ -89,7 +89,7 @@ class CoTrain(GraphClusterer):
     def _solve(self, views: Views) -> Solution:
         c = self.n_clusters
         r = min(math.ceil(self.rank_factor * c), views.n_samples)
-        start = [spectrum(view, Graph("gaussian"), r)[1] for view in views.each()]
+        start = [spectrum(view, GraphSettings("gaussian"), r)[1] for view in views.each()]
         U, trace = solve([gaussian_kernel(view) for view in views.each()], start, self.n_rounds)
         self.view_embeddings_ = np.stack([unit_rows(U_v[:, :c]) for U_v in U])
         return Solution(embedding=np.hstack(list(self.view_embeddings_)), n_init=10, trace=trace)

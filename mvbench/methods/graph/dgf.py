@@ -21,11 +21,11 @@ from mvbench.methods.base import Count, Info, NonNegative, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.graphs import from_neighbors, symmetrize
 from mvbench.numerics.neighbors import nearest, row_blocks
-from mvbench.numerics.scaling import row_norms
+from mvbench.numerics.scaling import row_norms, total_variance
 from mvbench.numerics.simplex import project_simplex
 from mvbench.numerics.spectral import spectral_embedding
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 MAX_ROUNDS = 40
 SOURCE = "Liang, Huang and Wang, ICDM 2019"
@@ -41,7 +41,7 @@ def fuse(w: Array, *, beta: float, gamma: float) -> tuple[Array, Array, Trace]:
         P, Q = a @ a.T, B * (e @ e.T)
         misfit = alpha[:, None] * a - s
         objective = 2 * (np.vdot(misfit, misfit) + alpha @ Q @ alpha)  # each edge has two directions
-        alpha = project_simplex(_minimise_on_plane(np.diag(P.diagonal()) - P / m + Q))
+        alpha = project_simplex(_minimize_on_plane(np.diag(P.diagonal()) - P / m + Q))
         s = alpha @ a / m
         if trace.record(objective, converged=_settled(trace.history, objective)):
             break
@@ -53,7 +53,7 @@ def fuse(w: Array, *, beta: float, gamma: float) -> tuple[Array, Array, Trace]:
     return s, alpha, trace
 
 
-def _minimise_on_plane(H: Array) -> Array:
+def _minimize_on_plane(H: Array) -> Array:
     """Return the stationary point of z'Hz under sum(z) = 1; the shortest, if equal views give several.
 
     The views' scales can differ by many orders, so H is brought to a unit diagonal. A view of zeros gets 0.
@@ -75,7 +75,7 @@ def _settled(history: list[float], objective: float) -> bool:
     return any(abs(objective - earlier) <= tol * abs(history[0] - objective) for earlier in history)
 
 
-@remembered
+@cached
 def _edges(views: Views, k: int) -> tuple[sparse.coo_array, Array]:
     """Return the votes of all views' neighbour lists for each edge i < j, and its squared length per view."""
     lists = [nearest(view, k)[0] for view in views.each()]
@@ -93,9 +93,7 @@ def _sq_lengths(X: Matrix, i: Array, j: Array) -> Array:
 
 def _mean_sq_distance(X: Matrix) -> float:
     """Return the mean over all n^2 pairs, which is twice the total variance."""
-    if sparse.issparse(X):
-        return 2 * (np.mean(row_norms(X) ** 2) - np.sum(X.mean(axis=0) ** 2))
-    return 2 * X.var(axis=0).sum()
+    return 2 * (total_variance(X) if sparse.issparse(X) else X.var(axis=0).sum())  # the latter cannot cancel
 
 
 def _strongest(edges: sparse.coo_array, weights: Array, k: int) -> Sparse:

@@ -21,8 +21,9 @@ import numpy as np
 from mvbench.arrays import Array, Sparse
 from mvbench.methods.base import Count, Info, Solution
 from mvbench.methods.graph._components import ComponentClusterer, ranked_after_first
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.edges import Edges
-from mvbench.numerics.graphs import EPS, adaptive_weights, from_neighbors, symmetrize
+from mvbench.numerics.graphs import adaptive_weights, from_neighbors, symmetrize
 from mvbench.numerics.rank import RankPenalty
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.spectral import laplacian_embedding

@@ -30,12 +30,12 @@ from mvbench.numerics.rank import RankPenalty
 from mvbench.numerics.simplex import project_to_sparse
 from mvbench.numerics.spectral import laplacian_embedding, spectral_embedding
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 ROUNDS, VIEW_STEPS, CONSENSUS_STEPS = 5, 30, 50
 
 
-@remembered
+@cached
 def view_graph(view: Views, c: int, k: int, metric: Metric) -> tuple[Sparse, Array]:
     """Return A_v and its top c eigenvectors. Distances decide only its edges and the first embedding."""
     indices, distances = ranked_after_first(view, k + 1, metric)

@@ -19,17 +19,18 @@ from mvbench.arrays import Array, dense
 from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Signs, one_hot, with_signs
-from mvbench.numerics.graphs import EPS, adaptive_graph, symmetrize
+from mvbench.numerics.constants import EPS
+from mvbench.numerics.graphs import adaptive_graph, symmetrize
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.spectral import laplacian_embedding
 from mvbench.numerics.stiefel import curvilinear_search
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 
-@remembered
-def components(view: Views) -> Array:
+@cached
+def row_space(view: Views) -> Array:
     """Return a W with orthogonal rows and W'W = XX', for the view X mapped as a whole to [-1, 1]."""
     X = view[0]
     n, d = X.shape
@@ -47,8 +48,8 @@ def components(view: Views) -> Array:
     return np.ascontiguousarray((vectors * np.sqrt(np.maximum(squares, 0)) / radius).T)
 
 
-@remembered
-def start(view: Views, c: int) -> Array:
+@cached
+def initial_embedding(view: Views, c: int) -> Array:
     """Return the bottom eigenvectors of the Laplacian of a view's graph of five adaptive neighbours."""
     return laplacian_embedding(symmetrize(adaptive_graph(view, 5)), c)
 
@@ -81,7 +82,7 @@ def update_embedding(P: Array, F: Array, Y: Array, *, coupling: float, pull: flo
 def solve(
     W: list[Array], F0: Array, *, alpha: float, beta: float, gamma: float, max_iter: int
 ) -> tuple[Array, Array, Trace]:
-    """Return the labels, w and the history of changed labels, from each view's `components` and F0 (n, c)."""
+    """Return the labels, w and the history of changed labels, from each view's `row_space` and F0 (n, c)."""
     m, c = len(W), F0.shape[1]
     P = [W_v / np.sqrt(np.sum(W_v**2, axis=1, keepdims=True) + alpha) for W_v in W]
     F, w = np.stack([np.ascontiguousarray(F0.T)] * m), np.full(m, 1 / m)
@@ -144,8 +145,8 @@ class MPAC(GraphClusterer):
         return super()._prepare(views).with_lines_bent()  # on a line, any samples represent any other
 
     def _solve(self, views: Views) -> Solution:
-        W = [components(view) for view in views.each()]
-        F0 = with_signs(start(views.each()[-1], self.n_clusters), self.signs, self.random_state)
+        W = [row_space(view) for view in views.each()]
+        F0 = with_signs(initial_embedding(views.each()[-1], self.n_clusters), self.signs, self.random_state)
         labels, w, trace = solve(
             W, F0, alpha=self.alpha, beta=self.beta, gamma=self.gamma, max_iter=self.max_iter
         )

@@ -20,10 +20,10 @@ from mvbench.numerics.kernels import centered_kernel
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 
-@remembered
+@cached
 def partitions(views: Views, c: int) -> Array:
     """Return H_1, ..., H_m and then H_0, as an array of shape (m + 1, n, c)."""
     H, total = [], np.zeros((views.n_samples, views.n_samples))

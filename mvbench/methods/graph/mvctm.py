@@ -25,22 +25,23 @@ from mvbench.arrays import Array, Sparse
 from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, Solution
 from mvbench.methods.graph._components import ComponentClusterer
 from mvbench.methods.graph._relevance import FullRelevance, NeighborRelevance
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.edges import Edges
-from mvbench.numerics.graphs import EPS, adaptive_graph, symmetrize
+from mvbench.numerics.graphs import adaptive_graph, symmetrize
+from mvbench.numerics.kmeans import kmeans
 from mvbench.numerics.neighbors import Metric, distance_factors, row_blocks
 from mvbench.numerics.rank import RankPenalty
-from mvbench.numerics.rounding import kmeans
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.simplex import project_to_sparse
 from mvbench.numerics.spectral import laplacian_embedding, spectral_embedding
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 Support = Literal["neighbors", "full"]
 _GRID = [0.05, 0.1, 0.5, 1, 2, 5, 10]
 
 
-@remembered
+@cached
 def view_problem(view: Views, k: int, metric: Metric, support: Support) -> NeighborRelevance | FullRelevance:
     """Return G_v, prepared for the step on Z_v."""
     G = symmetrize(adaptive_graph(view, k, metric))

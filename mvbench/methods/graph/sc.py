@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from mvbench.methods.base import Count, Info, SingleViewClusterer, Solution
 from mvbench.methods.graph._base import GraphClusterer
-from mvbench.methods.graph._spectra import Distance, Graph, GraphKind, spectrum
+from mvbench.methods.graph._spectra import Distance, GraphKind, GraphSettings, spectrum
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.views import Views
 
@@ -28,7 +28,7 @@ class _Spectral(GraphClusterer):
         return 2.5 if self.graph == "gaussian" else 0
 
     def _solve(self, views: Views) -> Solution:
-        graph = Graph(self.graph, self.n_neighbors, self.metric)
+        graph = GraphSettings(self.graph, self.n_neighbors, self.metric)
         self.affinity_ = graph.of(views)
         return Solution(embedding=unit_rows(spectrum(views, graph, self.n_clusters)[1]), n_init=30)
 

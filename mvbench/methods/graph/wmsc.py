@@ -14,7 +14,7 @@ import numpy as np
 from mvbench.arrays import Array, Sparse
 from mvbench.methods.base import Count, Info, NonNegative, Solution
 from mvbench.methods.graph._base import GraphClusterer
-from mvbench.methods.graph._spectra import Distance, Graph, spectrum
+from mvbench.methods.graph._spectra import Distance, GraphSettings, spectrum
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import laplacian, normalized
 from mvbench.numerics.scaling import unit_rows
@@ -71,7 +71,7 @@ class WMSC(GraphClusterer):
     metric: Distance = "euclidean"
 
     def _solve(self, views: Views) -> Solution:
-        graph = Graph("knn", self.n_neighbors, self.metric)
+        graph = GraphSettings("knn", self.n_neighbors, self.metric)
         N = [normalized(graph.of(view)) for view in views.each()]
         spectra = [spectrum(view, graph, self.n_clusters) for view in views.each()]
         self.view_weights_ = view_weights(N, spectra, self.beta, self.eta)

@@ -25,7 +25,7 @@ def penalties(start: float, growth: float, limit: float, max_iter: int) -> Itera
         mu = min(growth * mu, limit)
 
 
-def sym(A: Tensor) -> Tensor:
+def absolute_symmetric(A: Tensor) -> Tensor:
     """Return |A| + |A|^T."""
     A = abs(A)
     return A + A.T

@@ -11,31 +11,30 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mvbench.arrays import Array, Sparse, dense
-from mvbench.numerics.device import Tensor, eye, namespace, to_device
+from mvbench.numerics.device import Tensor, eye, namespace, row_major, to_device
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import adaptive_graph, from_neighbors, laplacian
 from mvbench.numerics.neighbors import nearest
-from mvbench.numerics.rotation import row_major, sylvester
-from mvbench.numerics.sylvester import SparseSylvester
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.sylvester import SparseSylvester, solve_diagonalized
+from mvbench.numerics.views import Views, cached
 
 DIAGONALIZE_ONCE_UP_TO = 1000
 DIAGONALIZE_ALWAYS_UP_TO = 250
 """Beyond these numbers of samples, a CPU is faster with conjugate gradients on the sparse Laplacian."""
 SMOOTH_MODES = 48
 
-GraphKind = Literal["adaptive", "binary"]
+EdgeWeights = Literal["adaptive", "binary"]
 
 
-class Graph(NamedTuple):
+class NeighborGraph(NamedTuple):
     """How each view's neighbour graph is made."""
 
-    kind: GraphKind
+    kind: EdgeWeights
     n_neighbors: int
 
 
-@remembered
-def laplacians(views: Views, graph: Graph) -> list[Sparse]:
+@cached
+def laplacians(views: Views, graph: NeighborGraph) -> list[Sparse]:
     """Return each view's Laplacian."""
     if graph.kind == "adaptive":
         return [laplacian(adaptive_graph(view, graph.n_neighbors)) for view in views.each()]
@@ -44,19 +43,19 @@ def laplacians(views: Views, graph: Graph) -> list[Sparse]:
     return [laplacian(S.maximum(S.T)) for S in links]
 
 
-@remembered
-def _laplacians_on(views: Views, graph: Graph, device: str) -> list[Tensor]:
+@cached
+def _laplacians_on(views: Views, graph: NeighborGraph, device: str) -> list[Tensor]:
     return [to_device(L, device) for L in laplacians(views, graph)]
 
 
-@remembered
-def _spectrum(views: Views, graph: Graph, device: str) -> tuple[Tensor, Tensor]:
+@cached
+def _spectrum(views: Views, graph: NeighborGraph, device: str) -> tuple[Tensor, Tensor]:
     L = to_device(dense(sum(laplacians(views, graph))), device)
     return tuple(namespace(L).linalg.eigh(L))
 
 
-@remembered
-def _sparse_solver(views: Views, graph: Graph) -> SparseSylvester:
+@cached
+def _sparse_solver(views: Views, graph: NeighborGraph) -> SparseSylvester:
     L = sum(laplacians(views, graph))
     return SparseSylvester.of(
         L, top_eigenpairs(-L, SMOOTH_MODES, perron=np.ones(views.n_samples), tol=1e-3)[1]
@@ -70,7 +69,7 @@ class GraphStep:
     """
 
     def __init__(
-        self, views: Views, graph: Graph, gram: Tensor, device: str, *, learned: bool, care: float
+        self, views: Views, graph: NeighborGraph, gram: Tensor, device: str, *, learned: bool, care: float
     ) -> None:
         self.a, self.care = 1 + gram, care
         self.Ls = _laplacians_on(views, graph, device)
@@ -91,11 +90,11 @@ class GraphStep:
         return np.array([float(xp.einsum("ij,ij->", F, L @ F)) for L in self.Ls])
 
     def _diagonalize_fixed(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
-        return sylvester(self.a, R, 2 / mu * self.b, self.Q)
+        return solve_diagonalized(self.a, R, 2 / mu * self.b, self.Q)
 
     def _diagonalize_learned(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
         b, Q = namespace(R).linalg.eigh(sum(factor * L for factor, L in zip(g, self.dense_Ls)))
-        return sylvester(self.a, R, 2 / mu * b, Q)
+        return solve_diagonalized(self.a, R, 2 / mu * b, Q)
 
     def _iterate_fixed(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
         # An error in Z lives on only in the multipliers, which take mu times it, so early solves can be rough.

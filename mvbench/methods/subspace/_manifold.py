@@ -16,25 +16,28 @@ from pydantic import Field
 from mvbench.arrays import Array
 from mvbench.methods.base import Count, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
-from mvbench.methods.subspace._graph_step import Graph, GraphKind, GraphStep
+from mvbench.methods.subspace._graph_step import EdgeWeights, GraphStep, NeighborGraph
 from mvbench.methods.subspace._stack import stacked, working_arrays
 from mvbench.numerics.device import Tensor, namespace, zeros
 from mvbench.numerics.proximal import column_norms, frobenius, shrinkage, svt
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 MU_START, MU_LIMIT = 1e-6, 1e6
 LAMBDAS = (0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 1.0)
-GRID = {"lambda_d": LAMBDAS, "lambda_e": LAMBDAS}  # in this order, neighbouring points share their `opening`
+GRID = {
+    "lambda_d": LAMBDAS,
+    "lambda_e": LAMBDAS,
+}  # in this order, neighbouring points share their `warm_start`
 CHECKPOINTS = (0.001, 0.01, 0.1, 1.0)
-"""The values of lambda_e for which the start of the run is remembered: see `opening`."""
+"""The values of lambda_e for which the start of the run is cached: see `warm_start`."""
 
 
 class Settings(NamedTuple):
     """All that the ADMM depends on, apart from the views and lambda_e."""
 
     lambda_d: float
-    graph: Graph
+    graph: NeighborGraph
     learned: bool
     growth: float
     max_iter: int
@@ -153,14 +156,14 @@ class ADMM:
         return State(next_mu, Z, J, XD, E, Y, Y2, g, move, trend, pressure, (*old.history, error))
 
 
-@remembered
-def opening(views: Views, settings: Settings, checkpoints: tuple[float, ...]) -> State:
+@cached
+def warm_start(views: Views, settings: Settings, checkpoints: tuple[float, ...]) -> State:
     """Return a state that every run passes through if its lambda_e is at least the last checkpoint.
 
     Until E first leaves zero, lambda_e has no effect: a grid shares a third of its iterations this way.
     """
     admm = ADMM(views, settings, checkpoints[-1])
-    state = opening(views, settings, checkpoints[:-1]) if len(checkpoints) > 1 else admm.start()
+    state = warm_start(views, settings, checkpoints[:-1]) if len(checkpoints) > 1 else admm.start()
     while not admm.finished(state) and state.pressure * settings.growth < checkpoints[-1]:
         following = admm.step(state)
         if following.pressure > checkpoints[-1]:
@@ -169,12 +172,12 @@ def opening(views: Views, settings: Settings, checkpoints: tuple[float, ...]) ->
     return state
 
 
-@remembered
+@cached
 def representation(views: Views, settings: Settings, lambda_e: float) -> Representation:
-    """Return the ADMM's result. It is remembered because MR-AWMSC and its ablations differ only afterwards."""
+    """Return the ADMM's result. It is cached because MR-AWMSC and its ablations differ only afterwards."""
     admm = ADMM(views, settings, lambda_e)
     checkpoints = tuple(level for level in CHECKPOINTS if level <= lambda_e)
-    state = opening(views, settings, checkpoints) if checkpoints else admm.start()
+    state = warm_start(views, settings, checkpoints) if checkpoints else admm.start()
     while not admm.finished(state):
         state = admm.step(state)
     stack = admm.stack
@@ -213,7 +216,7 @@ class ManifoldClusterer(SubspaceClusterer):
     lambda_e: Positive = 0.01
     lambda_d: Positive = 1.0
     n_neighbors: Count = 10
-    graph: GraphKind = "adaptive"
+    graph: EdgeWeights = "adaptive"
     growth: Annotated[Positive, Field(gt=1)] = 1.9
     max_iter: Count = 90
     tol: Positive = 1e-6
@@ -227,7 +230,7 @@ class ManifoldClusterer(SubspaceClusterer):
         stack = stacked(views, self.device)
         settings = Settings(
             lambda_d=self.lambda_d,
-            graph=Graph(self.graph, self.n_neighbors),
+            graph=NeighborGraph(self.graph, self.n_neighbors),
             learned=self._learns_weights,
             growth=self.growth,
             max_iter=self.max_iter,

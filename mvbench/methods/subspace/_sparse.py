@@ -17,18 +17,19 @@ import numpy as np
 
 from mvbench.arrays import Array, dense
 from mvbench.errors import InputError
-from mvbench.numerics.device import Tensor, namespace, to_device, to_numpy, zeros
+from mvbench.numerics.constants import EPS
+from mvbench.numerics.device import Tensor, namespace, row_major, to_device, to_numpy, zeros
 from mvbench.numerics.proximal import column_norms
-from mvbench.numerics.rotation import EPS, rotation, row_major
+from mvbench.numerics.svd import view_svd
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 MOSTLY = 0.8
 """Above this share of the rows, it is cheaper to take them all than to pick them out."""
 EVERY = slice(None)
 
 
-@remembered
+@cached
 def least_coherence(view: Views) -> float:
     """Return min_j max_{i != j} |x_i . x_j|, over the samples that are not orthogonal to all others."""
     G = np.abs(dense(view[0] @ view[0].T))
@@ -42,13 +43,13 @@ def least_coherence(view: Views) -> float:
     return float(nearest[nearest > noise].min())
 
 
-@remembered
+@cached
 def column_groups(view: Views, device: str, size: int) -> list[Tensor]:
     """Return the samples of each block, of at most a size on a CPU. A GPU takes all at once."""
     everyone = np.arange(view.n_samples)
     if device.startswith("cuda"):
         return [to_device(everyone, device)]
-    points = to_numpy(rotation(view, device).X).T[:, :32]
+    points = to_numpy(view_svd(view, device).X).T[:, :32]
     return [to_device(group, device) for group in _split(points, everyone, math.ceil(len(points) / size))]
 
 
@@ -56,8 +57,8 @@ def _split(points: Array, members: Array, parts: int) -> list[Array]:
     """Cut a set into equal parts, again and again across its principal axis."""
     if parts == 1:
         return [members]
-    centred = points[members] - points[members].mean(axis=0)
-    members = members[np.argsort(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1])]
+    centered = points[members] - points[members].mean(axis=0)
+    members = members[np.argsort(centered @ np.linalg.eigh(centered.T @ centered)[1][:, -1])]
     half = parts // 2
     cut = len(members) * half // parts
     return _split(points, members[:cut], half) + _split(points, members[cut:], parts - half)

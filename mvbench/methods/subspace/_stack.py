@@ -13,10 +13,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from mvbench.methods.subspace._base import sym
+from mvbench.methods.subspace._base import absolute_symmetric
 from mvbench.numerics.device import Tensor, namespace, to_numpy
-from mvbench.numerics.rotation import rotation, thin_svd
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.svd import thin_svd, view_svd
+from mvbench.numerics.views import Views, cached
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Stack:
         total = abs(self.shared(Z / 2))
         for rows, weight in zip(self.rows, weights):
             total += abs(self.X[rows].T @ (float(weight) / 2 / self.s[rows] * T[rows]))
-        return sym(total)
+        return absolute_symmetric(total)
 
 
 def working_arrays(n_samples: int, dims: Sequence[int]) -> float:
@@ -58,10 +58,10 @@ def working_arrays(n_samples: int, dims: Sequence[int]) -> float:
     return 12 * (p + min(p, n_samples)) / n_samples
 
 
-@remembered
+@cached
 def stacked(views: Views, device: str) -> Stack:
     """Return the views in these coordinates."""
-    rotations = [rotation(view, device) for view in views.each()]
+    rotations = [view_svd(view, device) for view in views.each()]
     xp = namespace(rotations[0].s)
     X, s = xp.concat([part.X for part in rotations]), xp.concat([part.s for part in rotations])
     rows = [slice(*ends) for ends in pairwise(accumulate((len(part.s) for part in rotations), initial=0))]

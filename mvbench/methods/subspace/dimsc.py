@@ -21,11 +21,12 @@ from typing import NamedTuple
 
 from mvbench.arrays import dense
 from mvbench.methods.base import Info, NonNegative, Solution
-from mvbench.methods.subspace._base import SubspaceClusterer, sym
+from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric
 from mvbench.numerics.device import Tensor, eye, namespace, to_device
 from mvbench.numerics.krylov import conjugate_gradients
 from mvbench.numerics.proximal import frobenius
-from mvbench.numerics.rotation import Rotation, rotation, sylvester
+from mvbench.numerics.svd import ThinSVD, view_svd
+from mvbench.numerics.sylvester import solve_diagonalized
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
@@ -53,7 +54,7 @@ class Coefficient(NamedTuple):
         loops = 0 if self.weights is None else namespace(self.F).linalg.diagonal(self.weights)
         return self.degrees - loops + self.signs @ self.F**2
 
-    def after(self, T: Tensor) -> Tensor:
+    def premultiplied(self, T: Tensor) -> Tensor:
         """Return T times this matrix."""
         result = (T @ self.F.T * self.signs) @ self.F
         result += T * self.degrees
@@ -66,7 +67,7 @@ class Coefficient(NamedTuple):
 
 def smoothness(view: Views, device: str, lambda_s: float) -> Coefficient:
     """Return lambda_s L. Without negative inner products, the graph is G and has the view's rank."""
-    X = rotation(view, device).X
+    X = view_svd(view, device).X
     nothing = Coefficient(0 * X[0], None, X[:0], X[:0, 0])
     if view[0].min() >= 0:
         degrees = namespace(X).sum(X, axis=1) @ X
@@ -75,33 +76,33 @@ def smoothness(view: Views, device: str, lambda_s: float) -> Coefficient:
     return nothing._replace(degrees=namespace(X).sum(weights, axis=1), weights=weights)
 
 
-def centred(T: Tensor) -> Tensor:
+def centered(T: Tensor) -> Tensor:
     return T - namespace(T).mean(T, axis=1, keepdims=True)
 
 
-def update(view: Rotation, B: Coefficient, start: Tensor) -> Tensor:
-    """Solve diag(s^2) T + T B = diag(s^2) Vt H. B annihilates constants, so the rows of T stay centred."""
+def update(view: ThinSVD, B: Coefficient, start: Tensor) -> Tensor:
+    """Solve diag(s^2) T + T B = diag(s^2) Vt H. B annihilates constants, so the rows of T stay centered."""
     xp, (r, n) = namespace(start), start.shape
     a = view.s[:, None] ** 2
-    R = a * centred(view.Vt)
+    R = a * centered(view.Vt)
 
     def apply(T: Tensor) -> Tensor:
-        return a * T + B.after(T)
+        return a * T + B.premultiplied(T)
 
     # In multiplications, an eigendecomposition costs about 4 n^3, and a step's elementwise work 150 r n.
     step_cost = r * n * (2 * len(B.F) + (0 if B.weights is None else n) + 150)
     if (affordable := 4 * n**3 // step_cost) >= USUAL_STEPS:
         inverse = 1 / (a + xp.abs(B.diagonal()))
-        steps = conjugate_gradients(apply, lambda E: centred(E * inverse), R - apply(start))
+        steps = conjugate_gradients(apply, lambda E: centered(E * inverse), R - apply(start))
         for correction, error in islice(steps, affordable):
             T = start + correction
             if frobenius(error) <= TOL * frobenius(T):
                 return T
     b, Q = xp.linalg.eigh(B.dense())
-    return centred(sylvester(view.s**2, R, xp.abs(b), Q))
+    return centered(solve_diagonalized(view.s**2, R, xp.abs(b), Q))
 
 
-def solve(views: list[Rotation], smooth: list[Coefficient], lambda_v: float) -> tuple[list[Tensor], Trace]:
+def solve(views: list[ThinSVD], smooth: list[Coefficient], lambda_v: float) -> tuple[list[Tensor], Trace]:
     """Return each Vt Z_v (r, n), and how much each sweep changed them."""
     T = [update(view, B, 0 * view.Vt) for view, B in zip(views, smooth)]
     trace = Trace("change")
@@ -113,7 +114,7 @@ def solve(views: list[Rotation], smooth: list[Coefficient], lambda_v: float) -> 
             last, T[v] = T[v], update(view, B, T[v])
             change += frobenius(T[v] - last) ** 2
         trace.record(change**0.5, converged=sweep == SWEEPS)
-    return [part + view.Vt - centred(view.Vt) for view, part in zip(views, T)], trace
+    return [part + view.Vt - centered(view.Vt) for view, part in zip(views, T)], trace
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -146,9 +147,9 @@ class DiMSC(SubspaceClusterer):
         return super()._dense_arrays(n_samples, dims) + 4 * sum(min(d / n_samples, 1) for d in dims)
 
     def _solve(self, views: Views) -> Solution:
-        rotated = [rotation(view, self.device) for view in views.each()]
+        rotated = [view_svd(view, self.device) for view in views.each()]
         smooth = [smoothness(view, self.device, self.lambda_s) for view in views.each()]
         T, trace = solve(rotated, smooth, self.lambda_v)
         return self._cluster(
-            sym(sum(abs(view.Vt.T @ part) for view, part in zip(rotated, T))), trace, n_init=10
+            absolute_symmetric(sum(abs(view.Vt.T @ part) for view, part in zip(rotated, T))), trace, n_init=10
         )

@@ -21,19 +21,19 @@ from scipy import sparse
 from mvbench.methods.base import Info, NonNegative, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties
 from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run
-from mvbench.numerics.device import Tensor, eye, namespace, to_device, to_numpy, zeros
+from mvbench.numerics.device import Tensor, eye, namespace, row_major, to_device, to_numpy, zeros
 from mvbench.numerics.proximal import frobenius, max_abs
-from mvbench.numerics.rotation import rotation, row_major, unrotate
 from mvbench.numerics.spectral import spectral_embedding
+from mvbench.numerics.svd import to_features, view_svd
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 ROUNDS = 3
 GROWTH, MU_LIMIT, MAX_ITER, TOL = 1.2, 1e8, 150, 2e-4
 BLOCK = 128
 
 
-class View(NamedTuple):
+class WhitenedView(NamedTuple):
     """One view as X = U diag(gain) B^T, where B^T B = diag(w)."""
 
     B: Tensor
@@ -45,9 +45,9 @@ class View(NamedTuple):
     mu_start: float
 
 
-def whiten(view: Views, device: str) -> View:
+def whiten(view: Views, device: str) -> WhitenedView:
     """Prepare a view. For a wide sparse one, U = X V / s is applied but never formed."""
-    s, Vt = rotation(view, device)
+    s, Vt = view_svd(view, device)
     s, X = s[:, None], view[0]
     gain = (1 + s**2) ** 0.5
     if sparse.issparse(X) and X.shape[1] > X.shape[0]:
@@ -55,10 +55,10 @@ def whiten(view: Views, device: str) -> View:
         samples, features, inverse = to_device(X, device), to_device(X.T.tocsr(), device), Vt / s
         maps = (lambda R: features @ (inverse.T @ R), lambda Q: inverse @ (samples @ Q))
     else:
-        U = namespace(s).concat(list(unrotate(view, device, eye(len(s), s))))
+        U = namespace(s).concat(list(to_features(view, device, eye(len(s), s))))
         maps = (lambda R: U @ R, lambda Q: U.T @ Q)
     B = row_major((s / gain * Vt).T)
-    return View(
+    return WhitenedView(
         B, gain, (s / gain) ** 2, *maps, column_groups(view, device, BLOCK), 1 / least_coherence(view)
     )
 
@@ -66,7 +66,7 @@ def whiten(view: Views, device: str) -> View:
 class _Columns(Block):
     """The ADMM of one view. The block's Z is mu Z, so that the thresholds stay fixed."""
 
-    def __init__(self, view: View, columns: Tensor, Omega: Tensor) -> None:
+    def __init__(self, view: WhitenedView, columns: Tensor, Omega: Tensor) -> None:
         super().__init__(view.B, columns, Omega)
         self.view, self.schedule = view, penalties(view.mu_start, GROWTH, MU_LIMIT, MAX_ITER)
         self.mu = view.mu_start
@@ -94,7 +94,7 @@ class _Columns(Block):
         return frobenius(misfit) ** 2, done
 
 
-def represent(view: View, Omega: Tensor) -> tuple[Tensor, Trace]:
+def represent(view: WhitenedView, Omega: Tensor) -> tuple[Tensor, Trace]:
     """Minimise ||X - X Z||_1 + ||Omega^T * Z||_1 with diag(Z) = 0. Return |Z|^T and the history."""
     blocks = [_Columns(view, columns, row_major(Omega[columns].T)) for columns in view.groups]
     trace = run(blocks, max_iter=MAX_ITER, tol=TOL)
@@ -103,15 +103,15 @@ def represent(view: View, Omega: Tensor) -> tuple[Tensor, Trace]:
     return Z, trace
 
 
-@remembered
-def opening(view: Views, device: str) -> tuple[Tensor, Trace]:
+@cached
+def first_representation(view: Views, device: str) -> tuple[Tensor, Trace]:
     """Represent the first view in the first round, where every weight is 1 whatever the parameters."""
     first = whiten(view, device)
     return represent(first, zeros((view.n_samples, view.n_samples), first.B) + 1)
 
 
 def solve(
-    views: list[View],
+    views: list[WhitenedView],
     first: tuple[Tensor, Trace],
     embed: Callable[[Tensor], Tensor],
     *,
@@ -121,7 +121,7 @@ def solve(
 ) -> tuple[Tensor, Trace]:
     """Return the affinity and the history of all the inner iterations.
 
-    ``first`` is the result of `opening`, and ``embed`` maps an affinity to F.
+    ``first`` is the result of `first_representation`, and ``embed`` maps an affinity to F.
     """
     n = len(views[0].B)
     total = zeros((n, n), views[0].B)  # sum_v |Z_v|^T
@@ -181,7 +181,7 @@ class ECMSC(SubspaceClusterer):
     def _solve(self, views: Views) -> Solution:
         W, trace = solve(
             [whiten(view, self.device) for view in views.each()],
-            opening(views.single(0), self.device),
+            first_representation(views.single(0), self.device),
             lambda W: to_device(spectral_embedding(to_numpy(W), self.n_clusters), self.device),
             alpha=self.alpha,
             beta=self.beta,

@@ -23,13 +23,14 @@ import numpy as np
 
 from mvbench.errors import InputError
 from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, Solution
-from mvbench.methods.subspace._base import SubspaceClusterer, sym
+from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric
 from mvbench.numerics.device import Tensor, eye, namespace, to_device
-from mvbench.numerics.factored import Factored, max_row_sum, row_basis
-from mvbench.numerics.proximal import column_norms, frobenius, shrink_columns, shrinkage
-from mvbench.numerics.rotation import Rotation, rotation, sylvester, unrotate
+from mvbench.numerics.factored import Factored
+from mvbench.numerics.proximal import column_norms, frobenius, max_row_sum, shrink_columns, shrinkage
+from mvbench.numerics.svd import ThinSVD, row_basis, to_features, view_svd
+from mvbench.numerics.sylvester import solve_diagonalized
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 MU_START, GROWTH, MU_LIMIT, TOL = 1e-4, 1.9, 1e6, 1e-6
 NEGLIGIBLE = 1e-5
@@ -58,7 +59,7 @@ class State(NamedTuple):
     converged: bool = False
 
 
-def first_iteration(view: Rotation, Z: Tensor) -> State:
+def first_iteration(view: ThinSVD, Z: Tensor) -> State:
     """Iterate once from any n x n Z. Then J = E_z = 0 and I - C = (I + Z^T Z)^-1."""
     xp, s, X = namespace(Z), view.s[:, None], view.X
     target = X - shrink_columns(X - X @ Z, 1 / MU_START)
@@ -66,8 +67,8 @@ def first_iteration(view: Rotation, Z: Tensor) -> State:
     squares = xp.abs(squares)
     half = Q * xp.sqrt(squares / (1 + squares))
     C = Factored(None, half @ half.T)
-    Z = sylvester(view.s**2, s * target, (1 + squares) ** -2, Q)
-    ZC, Y1 = C.after(Z), target - s * Z
+    Z = solve_diagonalized(view.s**2, s * target, (1 + squares) ** -2, Q)
+    ZC, Y1 = C.premultiplied(Z), target - s * Z
     return State(MU_START, Z, ZC, Y1, Z - ZC, C, C, (max_row_sum(view.Vt[:, :SAMPLE].T @ (Z - ZC)),))
 
 
@@ -91,11 +92,11 @@ def represent(s: Tensor, A: Tensor, D: Tensor, C: Factored) -> Tensor:
     """Solve diag(s^2) Z + Z N N^T = A + D N^T for N = I - C, where C's left factor is orthonormal."""
     xp, a = namespace(A), s**2
     R = A + D
-    R -= C.transpose_after(D)
+    R -= C.transpose_premultiplied(D)
     if C.left is None or 2.5 * C.width >= C.order:
         N = eye(C.order, A) - C.dense
         b, Q = xp.linalg.eigh(N @ N.T)
-        return sylvester(a, R, xp.abs(b), Q)
+        return solve_diagonalized(a, R, xp.abs(b), Q)
     # N is the identity outside the span of C's two factors.
     rest = C.right - C.right @ C.left.T @ C.left
     basis = xp.concat([C.left, row_basis(rest, NEGLIGIBLE / 10 * min(frobenius(C.right), 1))])
@@ -110,11 +111,11 @@ def represent(s: Tensor, A: Tensor, D: Tensor, C: Factored) -> Tensor:
 
 
 class Problem(NamedTuple):
-    """The stacked views, a function that undoes their rotation, and random rows (k, n)."""
+    """The stacked views, a function that undoes their view_svd, and random rows (k, n)."""
 
-    view: Rotation
+    view: ThinSVD
     X: Tensor
-    to_features: Callable[[Tensor], Iterable[Tensor]]
+    times_U: Callable[[Tensor], Iterable[Tensor]]
     probes: Tensor
 
     def iterate(self, last: State, lambda_e: float, lambda_c: float) -> State:
@@ -139,13 +140,13 @@ class Problem(NamedTuple):
         # C = B + Z^T (I + Z Z^T)^-1 (Z - D - Z B), and the second term is the new multiplier.
         B = J + last.Y3 * -decay
         W = Z - D
-        W -= B.after(Z)
+        W -= B.premultiplied(Z)
         Y3 = multiplier(Z, W, self.probes, last)
         C = B + Y3
         main = C.truncated(NEGLIGIBLE * min(C.norm, 1))
         Z = represent(self.view.s, s * target, D, main)
 
-        ZC = main.after(Z)
+        ZC = main.premultiplied(Z)
         target -= s * Z
         gap = Z - ZC
         gap -= D
@@ -153,7 +154,7 @@ class Problem(NamedTuple):
         residual = max_row_sum(rows @ gap - rows @ Y2)
         done = (
             residual < TOL
-            and all(max_row_sum(slab) < TOL for slab in self.to_features(target - Y1))
+            and all(max_row_sum(block) < TOL for block in self.times_U(target - Y1))
             and max_row_sum(self.view.Vt.T @ (gap - Y2)) < TOL
             and max_row_sum((Y3 + last.Y3 * -decay).dense) < TOL
         )
@@ -163,14 +164,14 @@ class Problem(NamedTuple):
 
 def problem(joined: Views, device: str) -> Problem:
     """Prepare the stacked views. There are as many probes as could still save work."""
-    view = rotation(joined, device)
+    view = view_svd(joined, device)
     r, n = view.Vt.shape
     probes = np.random.default_rng(0).standard_normal((min(r * 3 // 4, n // 3), n))
-    return Problem(view, view.X, lambda R: unrotate(joined, device, R), to_device(probes, device))
+    return Problem(view, view.X, lambda R: to_features(joined, device, R), to_device(probes, device))
 
 
-@remembered
-def opening(joined: Views, device: str, lambda_e: float, lambda_c: float, max_iter: int) -> State:
+@cached
+def warm_start(joined: Views, device: str, lambda_e: float, lambda_c: float, max_iter: int) -> State:
     """Return the last state before a threshold is reached, which is the same for all larger parameters."""
     n, data = joined.n_samples, problem(joined, device)
     state = first_iteration(data.view, to_device(np.random.RandomState(0).random_sample((n, n)), device))
@@ -223,7 +224,7 @@ class FCMSC(SubspaceClusterer):
         return True
 
     def _solve(self, views: Views) -> Solution:
-        state = opening(
+        state = warm_start(
             views, self.device, min(self.lambda_e, GRID[0]), min(self.lambda_c, GRID[0]), self.max_iter
         )
         data = problem(views, self.device)
@@ -233,4 +234,4 @@ class FCMSC(SubspaceClusterer):
         if state.converged and not state.rank:
             message = "FCMSC's representation is zero up to its tolerance; lower lambda_c or raise lambda_e"
             warnings.warn(message, ClusteringWarning, stacklevel=2)
-        return self._cluster(sym(state.C.dense), trace)
+        return self._cluster(absolute_symmetric(state.C.dense), trace)

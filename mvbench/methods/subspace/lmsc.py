@@ -19,11 +19,11 @@ from typing import Literal
 import numpy as np
 
 from mvbench.methods.base import Count, Info, Positive, Solution
-from mvbench.methods.subspace._base import SubspaceClusterer, penalties, sym
+from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric, penalties
 from mvbench.numerics.device import Tensor, eye, namespace, to_device, zeros
-from mvbench.numerics.factored import Factored, max_row_sum
-from mvbench.numerics.proximal import column_norms, shrinkage
-from mvbench.numerics.rotation import rotation, unrotate
+from mvbench.numerics.factored import Factored
+from mvbench.numerics.proximal import column_norms, max_row_sum, shrinkage
+from mvbench.numerics.svd import to_features, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
@@ -49,13 +49,13 @@ def latent(A: Tensor, D: Tensor, Z: Factored, shift: float) -> Tensor:
 def solve(
     M: Tensor,
     H: Tensor,
-    to_features: Callable[[Tensor], Iterable[Tensor]],
+    times_U: Callable[[Tensor], Iterable[Tensor]],
     *,
     lambda_z: float,
     sign: int,
     max_iter: int,
 ) -> tuple[Factored, Trace]:
-    """Return Z and the history, from the rotated views M and the start H. ``to_features`` undoes the rotation."""
+    """Return Z and the history, from the rotated views M and the start H. ``times_U`` undoes the rotation."""
     xp = namespace(M)
     Eh, Y1, Er, Y2 = (zeros(A.shape, M) for A in (M, M, H, H))
     Z = Y3 = Factored.zero(M)  # the multipliers are held divided by mu; Y3 has the opposite sign
@@ -75,7 +75,7 @@ def solve(
         # Z = B + H^T T with T = (I + H H^T)^-1 (H - D - H B). The new multiplier is -mu H^T T, and H - H Z = D + T.
         squares, U = xp.linalg.eigh(H @ H.T)
         root = U / xp.sqrt(1 + xp.abs(squares))
-        half = root.T @ (H - D - B.after(H))
+        half = root.T @ (H - D - B.premultiplied(H))
         Y3 = Factored(root.T @ H, half)
         Z = B + Y3
 
@@ -88,7 +88,7 @@ def solve(
         residual = max_row_sum(R2)
         done = (
             residual < TOL
-            and all(max_row_sum(slab) < TOL for slab in to_features(Ah - Y1))
+            and all(max_row_sum(block) < TOL for block in times_U(Ah - Y1))
             and max_row_sum(J.dense - Z.dense) < TOL
         )
         Y1, Y2 = Ah, Y2 + R2
@@ -136,14 +136,14 @@ class LMSC(SubspaceClusterer):
         return True
 
     def _solve(self, views: Views) -> Solution:
-        M = rotation(views, self.device).X
+        M = view_svd(views, self.device).X
         shape = min(self.n_components, len(M)), views.n_samples
         Z, trace = solve(
             M,
             to_device(np.random.RandomState(self.random_state).random_sample(shape), self.device),
-            lambda R: unrotate(views, self.device, R),
+            lambda R: to_features(views, self.device, R),
             lambda_z=self.lambda_z,
             sign=self.sign,
             max_iter=self.max_iter,
         )
-        return self._cluster(sym(Z.dense), trace)
+        return self._cluster(absolute_symmetric(Z.dense), trace)

@@ -16,10 +16,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, SingleViewClusterer, Solution
-from mvbench.methods.subspace._base import SubspaceClusterer, penalties, sym
+from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric, penalties
 from mvbench.numerics.device import Tensor, namespace, zeros
 from mvbench.numerics.proximal import frobenius, max_abs, shrink_columns, soft, svt
-from mvbench.numerics.rotation import Rotation, rotation, unrotate
+from mvbench.numerics.svd import ThinSVD, to_features, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
@@ -27,14 +27,14 @@ MU_START, GROWTH, MU_LIMIT = 1e-6, 1.1, 1e10
 
 
 def solve(
-    view: Rotation,
-    to_features: Callable[[Tensor], Iterable[Tensor]],
+    view: ThinSVD,
+    times_U: Callable[[Tensor], Iterable[Tensor]],
     *,
     lambda_e: float,
     max_iter: int,
     tol: float,
 ) -> tuple[Tensor, Trace]:
-    """Return Vt Z (r, n) and the history. ``to_features`` multiplies by U, for the entrywise stopping test."""
+    """Return Vt Z (r, n) and the history. ``times_U`` multiplies by U, for the entrywise stopping test."""
     s, Vt, xp = view.s[:, None], view.Vt, namespace(view.s)
     squares, root_size = Vt**2, math.sqrt(math.prod(Vt.shape))
     diagonal = True  # an iterate (r, 1) stands for diag(iterate) Vt
@@ -67,7 +67,7 @@ def solve(
         done = (
             gap < tol * root_size
             and max_abs(R2 * rows) < tol
-            and all(max_abs(slab) < tol for slab in to_features(R1 * rows))
+            and all(max_abs(block) < tol for block in times_U(R1 * rows))
         )
         if trace.record(max(frobenius(R1), gap), converged=done):
             break
@@ -108,15 +108,15 @@ class LRR(SubspaceClusterer, SingleViewClusterer):
         return super()._dense_arrays(n_samples, dims) + 14 * min(d / n_samples, 1)
 
     def _solve(self, views: Views) -> Solution:
-        view = rotation(views, self.device)
+        view = view_svd(views, self.device)
         Z, trace = solve(
             view,
-            lambda R: unrotate(views, self.device, R),
+            lambda R: to_features(views, self.device, R),
             lambda_e=self.lambda_e,
             max_iter=self.max_iter,
             tol=self.tol,
         )
-        solution = self._cluster(sym(view.Vt.T @ Z), trace)
+        solution = self._cluster(absolute_symmetric(view.Vt.T @ Z), trace)
         linked = self.affinity_ > 1e-6
         if trace.converged and linked.sum() == linked.diagonal().sum():
             cause = "the identity; lower" if linked.any() else "zero; raise"

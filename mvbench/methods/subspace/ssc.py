@@ -22,9 +22,10 @@ from pydantic import Field
 from mvbench.methods.base import Count, Info, Positive, SingleViewClusterer, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
 from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run
-from mvbench.numerics.device import Tensor, namespace, zeros
+from mvbench.numerics.constants import EPS
+from mvbench.numerics.device import Tensor, namespace, row_major, zeros
 from mvbench.numerics.proximal import frobenius, max_abs
-from mvbench.numerics.rotation import EPS, Rotation, rotation, row_major
+from mvbench.numerics.svd import ThinSVD, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
@@ -58,7 +59,7 @@ class _Columns(Block):
 
 
 def solve(
-    view: Rotation, groups: list[Tensor], coherence: float, *, alpha: float, max_iter: int
+    view: ThinSVD, groups: list[Tensor], coherence: float, *, alpha: float, max_iter: int
 ) -> tuple[Tensor, Trace]:
     """Return |C|^T and the history."""
     s = view.s[:, None]
@@ -102,7 +103,7 @@ class SSC(SubspaceClusterer, SingleViewClusterer):
 
     def _solve(self, views: Views) -> Solution:
         C, trace = solve(
-            rotation(views, self.device),
+            view_svd(views, self.device),
             column_groups(views, self.device, BLOCK),
             least_coherence(views),
             alpha=self.alpha,

@@ -13,7 +13,7 @@ from mvbench.methods import FCM, KFCM, KMPCM, KPCM, PCM
 from mvbench.methods.base import ClusteringWarning, FewerClustersWarning
 from mvbench.methods.fuzzy import _points, _solver
 from mvbench.methods.fuzzy._points import Points
-from mvbench.methods.fuzzy._solver import Objective, descent, minimise, sweep
+from mvbench.methods.fuzzy._solver import Objective, descent, minimize, sweep
 from mvbench.metrics import center_deviation, score
 from mvbench.numerics.scaling import Scaler
 from tests.oracles import cmeans as textbook
@@ -56,7 +56,7 @@ def test_equals_the_textbook_form_from_the_same_start(method, sigma, m, monkeypa
 
 @pytest.mark.parametrize("m", [1.1, 2])
 @pytest.mark.parametrize(("factor", "outlier"), [(1, 0), (1, 1e6), (1e-30, 0), (1e30, 0)])
-def test_the_way_in_single_precision_ends_where_double_precision_does(m, factor, outlier, monkeypatch):
+def test_a_start_in_single_precision_ends_where_double_precision_does(m, factor, outlier, monkeypatch):
     X = factor * np.vstack([planted(n=3000, dims=(4,), noise=0.6)[0][0], np.full(4, outlier)])
     model = FCM(n_clusters=3, scaling="none", m=m, tol=1e-11, random_state=0)
     expected, iterations = model.fit(X).membership_, model.n_iter_
@@ -134,7 +134,7 @@ def test_a_step_that_would_raise_the_objective_is_shortened():
     objective, shortened = Objective(2, 1.0, np.ones(4), beta=300), 0
     for V in np.random.default_rng(0).normal(scale=2, size=(100, 4, 1)):
         state = sweep(points, V, objective)
-        found, trace = minimise(points, V, objective, max_iter=1, tol=0)
+        found, trace = minimize(points, V, objective, max_iter=1, tol=0)
         assert trace.history[0] <= state.J
         shortened += not np.allclose(found, V + np.divide(*descent(state, objective)))
     assert shortened
@@ -273,7 +273,7 @@ def test_a_wide_kernel_keeps_its_precision():
 @pytest.mark.parametrize("eta", [None, np.ones(2)])
 def test_a_centre_without_weight_stays_in_place(eta):
     V = np.array([[0.0] * 4, [1e6] * 4])
-    found, trace = minimise(Points.of(blobs()[0]), V, Objective(2, 1.0, eta), max_iter=1000, tol=1e-5)
+    found, trace = minimize(Points.of(blobs()[0]), V, Objective(2, 1.0, eta), max_iter=1000, tol=1e-5)
     assert trace.converged
     np.testing.assert_array_equal(found[1], V[1])
 
@@ -304,7 +304,7 @@ def test_coincident_centres_are_reported_and_the_penalty_prevents_them():
 
 def test_equal_centres_never_part():
     objective = Objective(2, 1.0, np.ones(2), beta=10)
-    V, _ = minimise(Points.of(blobs()[0]), np.ones((2, 4)), objective, max_iter=20, tol=0)
+    V, _ = minimize(Points.of(blobs()[0]), np.ones((2, 4)), objective, max_iter=20, tol=0)
     np.testing.assert_array_equal(V[0], V[1])
 
 

@@ -92,7 +92,7 @@ def test_mpac_descends_the_textbook_subproblem(d, density, monkeypatch):
     rng = np.random.default_rng(0)
     X = rng.random((30, d)) * (rng.random((30, d)) < density)
     F, elsewhere = (np.linalg.qr(rng.normal(size=(30, 3)))[0] for _ in range(2))
-    Y, W = one_hot(F.argmax(axis=1), 3), mpac.components(Views.of(X))
+    Y, W = one_hot(F.argmax(axis=1), 3), mpac.row_space(Views.of(X))
     monkeypatch.setattr(mpac, "curvilinear_search", lambda evaluate, _: evaluate(elsewhere.T))
     P = W / np.sqrt((W**2).sum(axis=1, keepdims=True) + 2)
     value, gradient = mpac.update_embedding(P, F.T, Y.T, coupling=0.8 / (4 * 2), pull=0.3)

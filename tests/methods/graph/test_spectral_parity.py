@@ -135,7 +135,7 @@ def test_awp_labels_are_a_fixed_point(run):
 @pytest.mark.parametrize("run", ["msrc_v1_raw", "3sources_raw"])
 def test_mpac(run):
     stored = reference(f"graph/mpac_{run}.npz")
-    start = mpac.start(views_of(dataset_file(run)).each()[-1], stored["init"].shape[1])
+    start = mpac.initial_embedding(views_of(dataset_file(run)).each()[-1], stored["init"].shape[1])
     assert relative_error(start, stored["init"]) < 1e-5
     assert adjusted_rand_score(solved(MPAC, run, signs="fixed").assign_labels(0), stored["labels"]) == 1
 

@@ -158,7 +158,7 @@ def test_pytorch_gives_the_same_affinity(monkeypatch, small_blocks, target, cls,
     ("cls", "first", "second"),
     [(ECMSC, {"alpha": 1}, {"beta": 1}), (FCMSC, {"lambda_c": 1}, {"lambda_e": 1e3})],
 )
-def test_sharing_the_opening_across_a_grid_changes_nothing(cls, first, second):
+def test_sharing_a_warm_start_across_a_grid_changes_nothing(cls, first, second):
     views = Views.of(narrow(40))
     cls(n_clusters=3, **first).solve(views)
     warm, cold = (cls(n_clusters=3, **second).solve(data) for data in (views, narrow(40)))

@@ -67,7 +67,7 @@ def test_each_variant_has_its_own_weights():
         assert relative_error(model.affinity_, expected.fuse(weights / weights.sum())) < 1e-8
 
 
-def test_what_is_remembered_saves_iterations_and_changes_nothing(monkeypatch, iterative):
+def test_the_cache_saves_iterations_and_changes_nothing(monkeypatch, iterative):
     steps, step = [], _manifold.ADMM.step
     monkeypatch.setattr(_manifold.ADMM, "step", lambda *args: steps.append(1) or step(*args))
     views = Views.of(views_of("mixed"))

@@ -4,8 +4,8 @@ from scipy import linalg, sparse
 
 from mvbench.arrays import dense
 from mvbench.numerics.graphs import adaptive_graph, laplacian
-from mvbench.numerics.rotation import rotation, sylvester, unrotate
-from mvbench.numerics.sylvester import SparseSylvester
+from mvbench.numerics.svd import to_features, view_svd
+from mvbench.numerics.sylvester import SparseSylvester, solve_diagonalized
 from mvbench.numerics.views import Views
 from tests.support import planted
 
@@ -20,12 +20,12 @@ rng = np.random.default_rng(0)
         (sparse.random_array((30, 5000), density=0.02, random_state=0, format="csr"), 30),
     ],
 )
-def test_a_rotation_keeps_the_rank_and_can_be_undone(X, rank):
+def test_a_thin_svd_keeps_the_rank_and_can_be_undone(X, rank):
     view = Views.of([X])
-    rotated = rotation(view, "cpu")
+    rotated = view_svd(view, "cpu")
     np.testing.assert_allclose(rotated.s, np.linalg.svd(dense(X), compute_uv=False)[:rank])
     np.testing.assert_allclose(rotated.Vt @ rotated.Vt.T, np.eye(rank), atol=1e-12)
-    np.testing.assert_allclose(np.vstack(list(unrotate(view, "cpu", rotated.X))), dense(X).T, atol=1e-10)
+    np.testing.assert_allclose(np.vstack(list(to_features(view, "cpu", rotated.X))), dense(X).T, atol=1e-10)
 
 
 @pytest.mark.parametrize("c", [1e6, 1e3, 1, 1e-5])
@@ -36,7 +36,7 @@ def test_both_sylvester_solvers_on_a_disconnected_graph(c):
     a, R = np.geomspace(1e3, 1, 70), np.random.default_rng(1).normal(size=(70, 90))
     R[5] = 0
     expected = linalg.solve_sylvester(np.diag(a), c * L.toarray(), R)
-    np.testing.assert_allclose(sylvester(a, R, c * b, Q), expected, atol=1e-8)
+    np.testing.assert_allclose(solve_diagonalized(a, R, c * b, Q), expected, atol=1e-8)
     for modes in (8, 1):  # too few to span even the null space: slower, but right
         found = SparseSylvester.of(L, Q[:, :modes]).solve(a, c, R, np.zeros_like(R), 1e-9)
         np.testing.assert_allclose(found, expected, atol=1e-8)

@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from mvbench.numerics.rounding import kmeans
+from mvbench.numerics.kmeans import kmeans
 from tests.support import planted
 
 
