@@ -17,12 +17,15 @@ LARGEST = 1e10
 """Unscaled values must peak between this and its reciprocal. No solver's penalty grows beyond it."""
 
 
-def penalties(start: float, growth: float, limit: float, max_iter: int) -> Iterator[float]:
-    """Yield the penalty mu of each ADMM iteration."""
-    mu = start
+def penalties(start: float, growth: float, limit: float, max_iter: int) -> Iterator[tuple[float, float]]:
+    """Yield each iteration's penalty mu, and the previous penalty over mu.
+
+    The solvers hold their multipliers divided by mu, so that factor carries them into the next iteration.
+    """
+    previous = mu = start
     for _ in range(max_iter):
-        yield mu
-        mu = min(growth * mu, limit)
+        yield mu, previous / mu
+        previous, mu = mu, min(growth * mu, limit)
 
 
 def absolute_symmetric(A: Tensor) -> Tensor:

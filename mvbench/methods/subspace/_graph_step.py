@@ -21,7 +21,12 @@ from mvbench.numerics.views import Views, cached
 DIAGONALIZE_ONCE_UP_TO = 1000
 DIAGONALIZE_ALWAYS_UP_TO = 250
 """Beyond these numbers of samples, a CPU is faster with conjugate gradients on the sparse Laplacian."""
-SMOOTH_MODES = 48
+SMOOTH_MODES, MODES_TOL = 48, 1e-3
+"""The eigenvectors of the Laplacian that precondition those gradients. Rough ones serve as well as exact ones."""
+FIXED_TOL = 1e-9
+"""Over min(mu, 0.1), this tolerance keeps MR-AWMSC's affinity within 1e-8 of that of exact solves."""
+LEARNED_TOL = 3e-6
+"""This tolerance keeps ARMSC's affinity within 1e-4."""
 
 EdgeWeights = Literal["adaptive", "binary"]
 
@@ -58,20 +63,27 @@ def _spectrum(views: Views, graph: NeighborGraph, device: str) -> tuple[Tensor, 
 def _sparse_solver(views: Views, graph: NeighborGraph) -> SparseSylvester:
     L = sum(laplacians(views, graph))
     return SparseSylvester.of(
-        L, top_eigenpairs(-L, SMOOTH_MODES, perron=np.ones(views.n_samples), tol=1e-3)[1]
+        L, top_eigenpairs(-L, SMOOTH_MODES, perron=np.ones(views.n_samples), tol=MODES_TOL)[1]
     )
 
 
 class GraphStep:
     """Picks the cheapest way to solve the equation. Call `solve` with (R, mu, g, a guess at Z).
 
-    ``care``, at most 1, scales the tolerance of iterative solves.
+    ``tol_factor``, at most 1, scales the tolerance of iterative solves.
     """
 
     def __init__(
-        self, views: Views, graph: NeighborGraph, gram: Tensor, device: str, *, learned: bool, care: float
+        self,
+        views: Views,
+        graph: NeighborGraph,
+        gram: Tensor,
+        device: str,
+        *,
+        learned: bool,
+        tol_factor: float,
     ) -> None:
-        self.a, self.care = 1 + gram, care
+        self.a, self.tol_factor = 1 + gram, tol_factor
         self.Ls = _laplacians_on(views, graph, device)
         limit = DIAGONALIZE_ALWAYS_UP_TO if learned else DIAGONALIZE_ONCE_UP_TO
         if device == "cpu" and views.n_samples > limit:
@@ -97,11 +109,10 @@ class GraphStep:
         return solve_diagonalized(self.a, R, 2 / mu * b, Q)
 
     def _iterate_fixed(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
-        # An error in Z lives on only in the multipliers, which take mu times it, so early solves can be rough.
-        # This tolerance keeps the final affinity within 1e-8 of that of exact solves.
-        return self.sparse.solve(self.a, 2 / mu, R, guess, 1e-9 * self.care / min(mu, 0.1))
+        # An error in Z lasts only through the multipliers, which take mu times it, so early solves can be rough.
+        return self.sparse.solve(self.a, 2 / mu, R, guess, FIXED_TOL * self.tol_factor / min(mu, 0.1))
 
     def _iterate_learned(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
-        # Here early errors live on in the weights too. This tolerance keeps the final affinity within 1e-4.
+        # Here early errors reach the weights too, so the tolerance is the same throughout.
         solver = SparseSylvester.of(sum(factor * L for factor, L in zip(g, self.Ls)), self.sparse.modes)
-        return solver.solve(self.a, 2 / mu, R, guess, 3e-6 * self.care)
+        return solver.solve(self.a, 2 / mu, R, guess, LEARNED_TOL * self.tol_factor)

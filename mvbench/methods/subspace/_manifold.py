@@ -3,7 +3,7 @@
     ||Z||_* + sum_v lambda_d ||D_v||_F^2 + lambda_e ||E_v||_2,1 + g_v tr(Z L_v Z^T),   X_v = X_v (Z + D_v) + E_v
 
 in the coordinates of `_stack`, after the split J = Z. Either every g_v is 1, or they are learned: g_v = (m w_v)^2,
-where the m weights w_v are inverse to tr(Z L_v Z^T) and sum to 1.
+where the m weights w_v are inverse to tr(Z L_v Z^T) and sum to 1. `ADMM.step` lists the updates.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from mvbench.methods.base import Count, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
 from mvbench.methods.subspace._graph_step import EdgeWeights, GraphStep, NeighborGraph
 from mvbench.methods.subspace._stack import stacked, working_arrays
+from mvbench.numerics.constants import TINY
 from mvbench.numerics.device import Tensor, namespace, zeros
 from mvbench.numerics.proximal import column_norms, frobenius, shrinkage, svt
 from mvbench.numerics.trace import Trace
@@ -30,7 +31,11 @@ GRID = {
     "lambda_e": LAMBDAS,
 }  # in this order, neighbouring points share their `warm_start`
 CHECKPOINTS = (0.001, 0.01, 0.1, 1.0)
-"""The values of lambda_e for which the start of the run is cached: see `warm_start`."""
+"""The values of lambda_e for which a `warm_start` is cached."""
+LEAST_COST = 1e-12
+"""A view's cost is raised to this before it is inverted, so that a perfect fit gets a finite weight."""
+MAX_MOMENTUM = 2
+"""Until the iterates settle they grow with mu, which about doubles in each iteration."""
 
 
 class Settings(NamedTuple):
@@ -56,13 +61,15 @@ class State(NamedTuple):
     """X_v D_v."""
     E: Tensor
     Y: Tensor
+    """The multiplier of X_v = X_v (Z + D_v) + E_v."""
     Y2: Tensor
+    """The multiplier of Z = J."""
     g: list[float]
-    move: Tensor
+    change: Tensor
     """The last change of Z."""
-    trend: Tensor
-    """For each row, how much of the change before it that change repeated."""
-    pressure: float
+    momentum: Tensor
+    """For each row of Z, the ratio of that change to the one before. It serves only to guess the next Z."""
+    critical_lambda_e: float
     """The least lambda_e with which E would have been zero in every iteration so far."""
     history: tuple[float, ...]
 
@@ -81,7 +88,7 @@ class Representation(NamedTuple):
 
 def inverse_weights(costs: Array, exponent: float = 1) -> Array:
     """Return weights that sum to 1 and are proportional to cost^-exponent."""
-    costs = np.maximum(costs, 1e-12)
+    costs = np.maximum(costs, LEAST_COST)
     weights = (costs.min() / costs) ** exponent
     return weights / weights.sum()
 
@@ -92,68 +99,120 @@ class ADMM:
     def __init__(self, views: Views, settings: Settings, lambda_e: float) -> None:
         self.settings, self.lambda_e = settings, lambda_e
         self.stack = stack = stacked(views, settings.device)
-        # Errors in Z count for more where the data or the multipliers are small, and where D is cheap.
-        care = (
+        # Z must be solved more exactly where the data or lambda_e are small, as the multipliers then are too, and
+        # where a small lambda_d lets D magnify its errors.
+        tol_factor = (
             min(float(stack.gram[0]), 1)
             * min(lambda_e / CHECKPOINTS[0], 1)
             * min(settings.lambda_d, 1) ** 0.25
         )
         self.graphs = GraphStep(
-            views, settings.graph, stack.gram, settings.device, learned=settings.learned, care=care
+            views,
+            settings.graph,
+            stack.gram,
+            settings.device,
+            learned=settings.learned,
+            tol_factor=tol_factor,
         )
 
     def start(self) -> State:
+        """Return the state in which every variable is zero."""
         X, g = self.stack.X, [1.0] * len(self.stack.rows)
         Z, E = zeros(self.stack.basis.shape, X), zeros(X.shape, X)
-        return State(MU_START, Z=Z, J=Z, XD=E, E=E, Y=E, Y2=Z, g=g, move=Z, trend=0, pressure=0, history=())
+        return State(
+            MU_START,
+            Z=Z,
+            J=Z,
+            XD=E,
+            E=E,
+            Y=E,
+            Y2=Z,
+            g=g,
+            change=Z,
+            momentum=0,
+            critical_lambda_e=0,
+            history=(),
+        )
 
     def finished(self, state: State) -> bool:
-        """Is every column of Z - J and of each view's residual shorter than tol, or is the time up?"""
+        """Tell whether the error has fallen below tol, or the last iteration is done."""
         return (
             len(state.history) == self.settings.max_iter
             or min(state.history, default=np.inf) < self.settings.tol
         )
 
     def step(self, old: State) -> State:
-        stack, mu, xp = self.stack, old.mu, namespace(old.Z)
-        target = stack.X + old.Y
+        """Return the state one iteration on. Y and Y2 stand for the multipliers divided by mu."""
+        mu = old.mu
+        R = self.stack.X + old.Y  # each update below subtracts its own term, in place
 
-        rest = target - old.E
-        rest -= old.XD
-        R = stack.A.T @ rest
-        R += old.J
-        R -= old.Y2
-        Z = self.graphs.solve(R, mu, old.g, old.Z + old.trend * old.move)
+        # (I + X^T X) Z + (2 / mu) Z sum_v g_v L_v = X^T (X + Y - X D - E) + J - Y2
+        Z = self._update_Z(R, old)
+        R -= self.stack.A @ Z
+        # J = svt(Z + Y2, 1 / mu),   Y2 += Z - J
+        J, Y2 = self._update_J(Z, old.Y2, mu)
+        # D_v = (X_v^T X_v + (2 lambda_d / mu) I)^-1 X_v^T (X_v + Y_v - X_v Z - E_v)
+        XD = self._update_D(R, old.E, mu)
+        R -= XD
+        # E_v = shrink_columns(X_v + Y_v - X_v Z - X_v D_v, lambda_e / mu)
+        E, longest = self._update_E(R, mu)
+        R -= E
+        # Y_v += X_v - X_v (Z + D_v) - E_v
+        Y = R
+        # g_v = (m w_v)^2
+        g = self._update_g(Z) if self.settings.learned else old.g
 
-        Y2 = Z + old.Y2
-        J = svt(Y2, 1 / mu)
-        Y2 -= J
-
-        target -= stack.A @ Z
-        XD = target - old.E
-        XD *= stack.s * stack.ridge(2 * self.settings.lambda_d / mu)
-        target -= XD
-
-        lengths = [column_norms(target[rows]) for rows in stack.rows]
-        E = xp.concat(
-            [target[rows] * shrinkage(size, self.lambda_e / mu) for rows, size in zip(stack.rows, lengths)]
-        )
-        Y = target
-        Y -= E
-
-        residual = Y - old.Y
-        error = max(float(xp.max(column_norms(R))) for R in [Z - J, *(residual[rows] for rows in stack.rows)])
-        pressure = max(old.pressure, *(mu * float(xp.max(length)) for length in lengths))
-        g = old.g
-        if self.settings.learned:
-            g = ((len(g) * inverse_weights(self.graphs.roughness(Z))) ** 2).tolist()
-        move = Z - old.Z
-        trend = xp.einsum("ij,ij->i", move, old.move) / (xp.einsum("ij,ij->i", old.move, old.move) + 1e-300)
+        error = self._error(Z - J, Y - old.Y)
         next_mu = min(self.settings.growth * mu, MU_LIMIT)
         Y *= mu / next_mu
         Y2 *= mu / next_mu
-        trend = xp.clip(trend, 0, 2)[:, None]
-        return State(next_mu, Z, J, XD, E, Y, Y2, g, move, trend, pressure, (*old.history, error))
+        change, critical = Z - old.Z, max(old.critical_lambda_e, mu * longest)
+        momentum = _momentum(change, old.change)
+        return State(next_mu, Z, J, XD, E, Y, Y2, g, change, momentum, critical, (*old.history, error))
+
+    def _update_Z(self, R: Tensor, old: State) -> Tensor:
+        unexplained = R - old.E
+        unexplained -= old.XD
+        right = self.stack.A.T @ unexplained
+        right += old.J
+        right -= old.Y2
+        return self.graphs.solve(right, old.mu, old.g, old.Z + old.momentum * old.change)
+
+    def _update_J(self, Z: Tensor, Y2: Tensor, mu: float) -> tuple[Tensor, Tensor]:
+        """Return J and the next Y2, which is what the thresholding removes."""
+        Y2 = Z + Y2
+        J = svt(Y2, 1 / mu)
+        Y2 -= J
+        return J, Y2
+
+    def _update_D(self, R: Tensor, E: Tensor, mu: float) -> Tensor:
+        """Return X_v D_v. In these coordinates the ridge regression only scales rows."""
+        XD = R - E
+        XD *= self.stack.s * self.stack.ridge(2 * self.settings.lambda_d / mu)
+        return XD
+
+    def _update_E(self, R: Tensor, mu: float) -> tuple[Tensor, float]:
+        """Return E, and the greatest length of a column before it was shrunk."""
+        xp, views = namespace(R), [R[rows] for rows in self.stack.rows]
+        lengths = [column_norms(R_v) for R_v in views]
+        E = xp.concat([R_v * shrinkage(length, self.lambda_e / mu) for R_v, length in zip(views, lengths)])
+        return E, max(float(xp.max(length)) for length in lengths)
+
+    def _update_g(self, Z: Tensor) -> list[float]:
+        w = inverse_weights(self.graphs.roughness(Z))
+        return ((len(w) * w) ** 2).tolist()
+
+    def _error(self, split: Tensor, fit: Tensor) -> float:
+        """Return the length of the longest column of Z - J and of each view's residual."""
+        residuals = [split, *(fit[rows] for rows in self.stack.rows)]
+        return max(float(namespace(R).max(column_norms(R))) for R in residuals)
+
+
+def _momentum(change: Tensor, previous: Tensor) -> Tensor:
+    """Return for each row (r, 1) the multiple of the previous change that is nearest to this one."""
+    xp = namespace(change)
+    ratios = xp.einsum("ij,ij->i", change, previous) / (xp.einsum("ij,ij->i", previous, previous) + TINY)
+    return xp.clip(ratios, 0, MAX_MOMENTUM)[:, None]
 
 
 @cached
@@ -164,9 +223,9 @@ def warm_start(views: Views, settings: Settings, checkpoints: tuple[float, ...])
     """
     admm = ADMM(views, settings, checkpoints[-1])
     state = warm_start(views, settings, checkpoints[:-1]) if len(checkpoints) > 1 else admm.start()
-    while not admm.finished(state) and state.pressure * settings.growth < checkpoints[-1]:
+    while not admm.finished(state) and state.critical_lambda_e * settings.growth < checkpoints[-1]:
         following = admm.step(state)
-        if following.pressure > checkpoints[-1]:
+        if following.critical_lambda_e > checkpoints[-1]:
             break
         state = following
     return state

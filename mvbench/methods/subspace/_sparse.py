@@ -20,12 +20,14 @@ from mvbench.errors import InputError
 from mvbench.numerics.constants import EPS
 from mvbench.numerics.device import Tensor, namespace, row_major, to_device, to_numpy, zeros
 from mvbench.numerics.proximal import column_norms
-from mvbench.numerics.svd import view_svd
+from mvbench.numerics.svd import ThinSVD, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
 MOSTLY = 0.8
 """Above this share of the rows, it is cheaper to take them all than to pick them out."""
+GROUPING_AXES = 32
+"""Samples are put into blocks by this many leading singular vectors. The blocks affect only the speed."""
 EVERY = slice(None)
 
 
@@ -43,14 +45,24 @@ def least_coherence(view: Views) -> float:
     return float(nearest[nearest > noise].min())
 
 
+def whitened(view: ThinSVD, ridge: float) -> tuple[Tensor, Tensor, Tensor]:
+    """Return B (n, r) with B B^T = G (G + ridge I)^-1 for the Gram matrix G, and the columns w and gain (r, 1).
+
+    B^T B = diag(w), and X = U diag(gain) B^T.
+    """
+    s = view.s[:, None]
+    gain = (s**2 + ridge) ** 0.5
+    return row_major((s / gain * view.Vt).T), (s / gain) ** 2, gain
+
+
 @cached
 def column_groups(view: Views, device: str, size: int) -> list[Tensor]:
     """Return the samples of each block, of at most a size on a CPU. A GPU takes all at once."""
-    everyone = np.arange(view.n_samples)
+    samples = np.arange(view.n_samples)
     if device.startswith("cuda"):
-        return [to_device(everyone, device)]
-    points = to_numpy(view_svd(view, device).X).T[:, :32]
-    return [to_device(group, device) for group in _split(points, everyone, math.ceil(len(points) / size))]
+        return [to_device(samples, device)]
+    points = to_numpy(view_svd(view, device).X).T[:, :GROUPING_AXES]
+    return [to_device(group, device) for group in _split(points, samples, math.ceil(len(points) / size))]
 
 
 def _split(points: Array, members: Array, parts: int) -> list[Array]:
@@ -85,7 +97,7 @@ class Block:
     def __init__(self, B: Tensor, columns: Tensor, Omega: Tensor) -> None:
         self.xp = xp = namespace(B)
         self.B, self.columns, self.Omega = B, columns, Omega
-        self.own = row_major(B[columns].T)
+        self.own = row_major(B[columns].T)  # B^T I for these columns
         self.diagonal = columns, xp.arange(len(columns), device=B.device)
         Omega[self.diagonal] = math.inf
         self.Z = Rows(columns[:0], Omega[:0])
@@ -112,7 +124,7 @@ class Block:
         excess = xp.abs(S)
         excess -= self.Omega[rows]
         worst = xp.max(excess, axis=1)
-        # Where Z was not zero, S says nothing of B u alone; such a row is due again.
+        # Where Z was not zero, S does not bound B u, so such a row must be computed again.
         self.slack[rows] = xp.where(self.held[rows], 0.0, -worst)
         alive, kept = self._widen(worst > 0)
         self.held = xp.zeros_like(due)
@@ -130,7 +142,7 @@ class Block:
 def run(blocks: Sequence[Block], *, max_iter: int, tol: float) -> Trace:
     """Advance the blocks to the first iteration at which all are within tol, as one solver for all would.
 
-    Each runs for as long as it can: no iteration before the last one that a block failed needs a test.
+    A block runs on until it passes. The others must then catch up, and are tested only at that iteration.
     """
     errors, passed, goal = np.zeros(max_iter), [False] * len(blocks), 1
     while any(block.n_iter < goal for block in blocks):

@@ -1,6 +1,6 @@
 """Small coordinates for the model X_v = X_v (Z + D_v) + E_v, which MR-AWMSC, ARMSC and CSMSC share.
 
-Samples are columns. Each view is rotated by its thin SVD, X_v -> diag(s_v) Vt_v, and the views are stacked into
+Samples are columns. Each view X_v = U_v diag(s_v) Vt_v is replaced by U_v^T X_v, and the views are stacked into
 one X (p, n). The columns of D_v stay in the row space of X_v, and those of Z in the row space of X, so
 
     D_v = Vt_v^T T_v   and   Z = basis^T Z~,
@@ -21,7 +21,7 @@ from mvbench.numerics.views import Views, cached
 
 @dataclass(frozen=True)
 class Stack:
-    """The rotated views, one above the other."""
+    """The views U_v^T X_v, one above the other."""
 
     X: Tensor
     """(p, n)."""
@@ -61,9 +61,9 @@ def working_arrays(n_samples: int, dims: Sequence[int]) -> float:
 @cached
 def stacked(views: Views, device: str) -> Stack:
     """Return the views in these coordinates."""
-    rotations = [view_svd(view, device) for view in views.each()]
-    xp = namespace(rotations[0].s)
-    X, s = xp.concat([part.X for part in rotations]), xp.concat([part.s for part in rotations])
-    rows = [slice(*ends) for ends in pairwise(accumulate((len(part.s) for part in rotations), initial=0))]
-    whole = thin_svd(to_numpy(X), device) if len(views) > 1 else rotations[0]
+    svds = [view_svd(view, device) for view in views.each()]
+    xp = namespace(svds[0].s)
+    X, s = xp.concat([part.X for part in svds]), xp.concat([part.s for part in svds])
+    rows = [slice(*ends) for ends in pairwise(accumulate((len(part.s) for part in svds), initial=0))]
+    whole = thin_svd(to_numpy(X), device) if len(views) > 1 else svds[0]
     return Stack(X=X, s=s[:, None], rows=rows, basis=whole.Vt, A=X @ whole.Vt.T, gram=whole.s**2)

@@ -23,55 +23,98 @@ from mvbench.numerics.views import Views
 
 MU_START, GROWTH, MU_LIMIT = 1e-6, 1.1, 1e6
 TOL = 1e-7
+"""The authors' program ends early once the squared residual changes by less than this."""
 
 
 def solve(stack: Stack, *, lambda_c: float, lambda_d: float, max_iter: int) -> tuple[Tensor, Tensor, Trace]:
     """Return the coordinates of C (r, n) and of the D_v (p, n), and the history of the squared residual."""
-    A, basis, xp = stack.A, stack.basis, namespace(stack.A)
-    magnitudes = abs(basis)
+    state, trace, previous = _Iterates(stack), Trace("squared residual"), frobenius(stack.A) ** 2
+    for mu, decay in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
+        state.rescale_multipliers(decay)  # Y1, Y2 and Gamma stand for the multipliers divided by mu
+        # D_v = (X_v^T X_v + (2 lambda_d / mu) I)^-1 X_v^T (X_v - X_v C + Y1_v - E_v)
+        state.update_D(2 * lambda_d / mu)
+        # E_v = (X_v - X_v C + Y1_v - X_v D_v + F_v - Gamma_v) / 2
+        state.update_E()
+        # F_v = shrink_columns(E_v + Gamma_v, 1 / mu),   Gamma_v += E_v - F_v
+        state.update_F(1 / mu)
+        # K = svt(C + Y2, lambda_c / mu)
+        state.update_K(lambda_c / mu)
+        # C = (I + X^T X)^-1 (X^T (X - X D - E + Y1) + K - Y2)
+        state.update_C()
+        # Y1_v += X_v - X_v (C + D_v) - E_v,   Y2 += C - K
+        residual = state.update_multipliers()
 
-    def outgrows(M: Tensor, length: float) -> bool:
-        """Is some column of M basis longer than this? Two upper bounds nearly always settle it."""
+        trace.record(residual, converged=True)
+        if abs(residual - previous) < TOL:
+            break
+        previous = residual
+    return state.expanded(state.C), state.expanded(state.T), trace
+
+
+class _Iterates:
+    """CSMSC's variables in the coordinates of a `Stack`, where T stands for the D_v.
+
+    While `compact` holds, each has r columns and stands for its product with the stack's basis.
+    """
+
+    def __init__(self, stack: Stack) -> None:
+        A, r = stack.A, len(stack.basis)
+        self.stack, self.basis_magnitudes, self.compact = stack, abs(stack.basis), True
+        self.X = self.unexplained = A  # X - X C
+        self.E, self.F, self.Y1, self.Gamma = (zeros(A.shape, A) for _ in range(4))
+        self.C, self.Y2 = (zeros((r, r), A) for _ in range(2))
+
+    def expanded(self, M: Tensor) -> Tensor:
+        """Return the matrix of n columns that a variable stands for."""
+        return M @ self.stack.basis if self.compact else M
+
+    def rescale_multipliers(self, decay: float) -> None:
+        for multiplier in (self.Y1, self.Y2, self.Gamma):
+            multiplier *= decay
+
+    def update_D(self, penalty: float) -> None:
+        self.target = self.unexplained + self.Y1
+        self.T = self.stack.ridge(penalty) * (self.target - self.E)
+        self.XD = self.stack.s * self.T
+
+    def update_E(self) -> None:
+        self.E = (self.target - self.XD + self.F - self.Gamma) / 2
+
+    def update_F(self, threshold: float) -> None:
+        self.Gamma += self.E
+        if self.compact:
+            if not any(self._has_longer_column(self.Gamma[rows], threshold) for rows in self.stack.rows):
+                return  # F stays zero
+            for name in ("X", "T", "XD", "E", "F", "Y1", "Gamma", "C", "Y2"):
+                setattr(self, name, self.expanded(getattr(self, name)))
+            self.compact = False
+        for rows in self.stack.rows:
+            self.F[rows] = shrink_columns(self.Gamma[rows], threshold)
+        self.Gamma -= self.F
+
+    def update_K(self, threshold: float) -> None:
+        self.K = svt(self.C + self.Y2, threshold)
+
+    def update_C(self) -> None:
+        A, gram = self.stack.A, self.stack.gram[:, None]
+        self.C = (A.T @ (self.X - self.XD - self.E + self.Y1) + self.K - self.Y2) / (1 + gram)
+        self.unexplained = self.X - A @ self.C
+
+    def update_multipliers(self) -> float:
+        """Return sum_v ||X_v - X_v (C + D_v)||_F^2."""
+        R = self.unexplained - self.XD
+        self.Y1 += R - self.E
+        self.Y2 += self.C - self.K
+        return frobenius(R) ** 2
+
+    def _has_longer_column(self, M: Tensor, length: float) -> bool:
+        """Tell whether some column of M, expanded, is longer. Two upper bounds nearly always settle it."""
+        xp = namespace(M)
         return (
             frobenius(M) > length
-            and float(xp.max(column_norms(M) @ magnitudes)) > length
-            and float(xp.max(column_norms(M @ basis))) > length
+            and float(xp.max(column_norms(M) @ self.basis_magnitudes)) > length
+            and float(xp.max(column_norms(self.expanded(M)))) > length
         )
-
-    compact = True  # an iterate with r columns stands for iterate @ basis
-    X = unexplained = A  # X - X C
-    E, F, Y1, Gamma = (zeros(A.shape, A) for _ in range(4))  # the multipliers are held divided by mu
-    C, Y2 = (zeros((len(basis), len(basis)), A) for _ in range(2))
-    trace, last_mu, last_residual = Trace("squared residual"), MU_START, frobenius(X) ** 2
-    for mu in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
-        for multiplier in (Y1, Y2, Gamma):
-            multiplier *= last_mu / mu
-        last_mu, target = mu, unexplained + Y1
-
-        T = stack.ridge(2 * lambda_d / mu) * (target - E)
-        XD = stack.s * T
-        E = (target - XD + F - Gamma) / 2
-        Gamma += E
-        if compact and any(outgrows(Gamma[rows], 1 / mu) for rows in stack.rows):
-            X, T, XD, E, F, Y1, Gamma, C, Y2 = (M @ basis for M in (X, T, XD, E, F, Y1, Gamma, C, Y2))
-            compact = False
-        if not compact:
-            for rows in stack.rows:
-                F[rows] = shrink_columns(Gamma[rows], 1 / mu)
-            Gamma -= F
-
-        K = svt(C + Y2, lambda_c / mu)
-        C = (A.T @ (X - XD - E + Y1) + K - Y2) / (1 + stack.gram[:, None])
-        unexplained = X - A @ C
-        R = unexplained - XD
-        residual = frobenius(R) ** 2
-        trace.record(residual, converged=True)
-        if abs(residual - last_residual) < TOL:
-            break
-        last_residual = residual
-        Y1 += R - E
-        Y2 += C - K
-    return (C @ basis, T @ basis, trace) if compact else (C, T, trace)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -10,7 +10,7 @@ diagonal, solved by conjugate gradients in O(n r R) a step, for the sum R of the
 steps would cost more than O(n^3), an eigendecomposition solves them instead.
 
 Departures: the equation is singular if rank X_v < n, and the authors' program returns whichever solution
-rounding gives; this returns the one of least norm. L_v is built from absolute inner products, so that it is
+rounding error gives; this returns the one of least norm. L_v is built from absolute inner products, so that it is
 positive semidefinite on signed features too.
 """
 
@@ -32,6 +32,7 @@ from mvbench.numerics.views import Views
 
 SWEEPS = 10
 TOL = 1e-8
+"""The relative error at which conjugate gradients stop."""
 USUAL_STEPS = 15
 """Conjugate gradients are tried only if this many steps cost less than the eigendecomposition."""
 
@@ -68,20 +69,21 @@ class Coefficient(NamedTuple):
 def smoothness(view: Views, device: str, lambda_s: float) -> Coefficient:
     """Return lambda_s L. Without negative inner products, the graph is G and has the view's rank."""
     X = view_svd(view, device).X
-    nothing = Coefficient(0 * X[0], None, X[:0], X[:0, 0])
+    zero = Coefficient(0 * X[0], None, X[:0], X[:0, 0])
     if view[0].min() >= 0:
         degrees = namespace(X).sum(X, axis=1) @ X
-        return nothing._replace(degrees=lambda_s * degrees).plus_gram(X, -lambda_s)
+        return zero._replace(degrees=lambda_s * degrees).plus_gram(X, -lambda_s)
     weights = lambda_s * abs(to_device(dense(view[0] @ view[0].T), device))
-    return nothing._replace(degrees=namespace(X).sum(weights, axis=1), weights=weights)
+    return zero._replace(degrees=namespace(X).sum(weights, axis=1), weights=weights)
 
 
 def centered(T: Tensor) -> Tensor:
+    """Return T H."""
     return T - namespace(T).mean(T, axis=1, keepdims=True)
 
 
 def update(view: ThinSVD, B: Coefficient, start: Tensor) -> Tensor:
-    """Solve diag(s^2) T + T B = diag(s^2) Vt H. B annihilates constants, so the rows of T stay centered."""
+    """Solve diag(s^2) T + T B = diag(s^2) Vt H. B annihilates constants, so the rows of T stay centred."""
     xp, (r, n) = namespace(start), start.shape
     a = view.s[:, None] ** 2
     R = a * centered(view.Vt)
@@ -109,6 +111,7 @@ def solve(views: list[ThinSVD], smooth: list[Coefficient], lambda_v: float) -> t
     for sweep in range(1, SWEEPS + 1):
         change = 0.0
         for v, (view, B) in enumerate(zip(views, smooth)):
+            # G_v Z_v + Z_v (lambda_s L_v + lambda_v sum_{w != v} K_w) = G_v, where K_w = T_w^T T_w
             for other in T[:v] + T[v + 1 :]:
                 B = B.plus_gram(other, lambda_v)
             last, T[v] = T[v], update(view, B, T[v])
@@ -147,9 +150,9 @@ class DiMSC(SubspaceClusterer):
         return super()._dense_arrays(n_samples, dims) + 4 * sum(min(d / n_samples, 1) for d in dims)
 
     def _solve(self, views: Views) -> Solution:
-        rotated = [view_svd(view, self.device) for view in views.each()]
+        svds = [view_svd(view, self.device) for view in views.each()]
         smooth = [smoothness(view, self.device, self.lambda_s) for view in views.each()]
-        T, trace = solve(rotated, smooth, self.lambda_v)
+        T, trace = solve(svds, smooth, self.lambda_v)
         return self._cluster(
-            absolute_symmetric(sum(abs(view.Vt.T @ part) for view, part in zip(rotated, T))), trace, n_init=10
+            absolute_symmetric(sum(abs(view.Vt.T @ part) for view, part in zip(svds, T))), trace, n_init=10
         )

@@ -20,7 +20,7 @@ from scipy import sparse
 
 from mvbench.methods.base import Info, NonNegative, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties
-from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run
+from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run, whitened
 from mvbench.numerics.device import Tensor, eye, namespace, row_major, to_device, to_numpy, zeros
 from mvbench.numerics.proximal import frobenius, max_abs
 from mvbench.numerics.spectral import spectral_embedding
@@ -31,6 +31,7 @@ from mvbench.numerics.views import Views, cached
 ROUNDS = 3
 GROWTH, MU_LIMIT, MAX_ITER, TOL = 1.2, 1e8, 150, 2e-4
 BLOCK = 128
+"""Columns solved together, so that their arrays fit the CPU's cache."""
 
 
 class WhitenedView(NamedTuple):
@@ -45,11 +46,10 @@ class WhitenedView(NamedTuple):
     mu_start: float
 
 
-def whiten(view: Views, device: str) -> WhitenedView:
+def prepare(view: Views, device: str) -> WhitenedView:
     """Prepare a view. For a wide sparse one, U = X V / s is applied but never formed."""
-    s, Vt = view_svd(view, device)
-    s, X = s[:, None], view[0]
-    gain = (1 + s**2) ** 0.5
+    svd, X = view_svd(view, device), view[0]
+    s, Vt = svd.s[:, None], svd.Vt
     if sparse.issparse(X) and X.shape[1] > X.shape[0]:
         X = X[:, np.unique(X.indices)]  # a feature that no sample has keeps a zero multiplier
         samples, features, inverse = to_device(X, device), to_device(X.T.tocsr(), device), Vt / s
@@ -57,10 +57,8 @@ def whiten(view: Views, device: str) -> WhitenedView:
     else:
         U = namespace(s).concat(list(to_features(view, device, eye(len(s), s))))
         maps = (lambda R: U @ R, lambda Q: U.T @ Q)
-    B = row_major((s / gain * Vt).T)
-    return WhitenedView(
-        B, gain, (s / gain) ** 2, *maps, column_groups(view, device, BLOCK), 1 / least_coherence(view)
-    )
+    B, w, gain = whitened(svd, 1)
+    return WhitenedView(B, gain, w, *maps, column_groups(view, device, BLOCK), 1 / least_coherence(view))
 
 
 class _Columns(Block):
@@ -76,12 +74,15 @@ class _Columns(Block):
         self.q = self.p = self.dq = self.dp = self.u
 
     def step(self, tol: float | None) -> tuple[float, bool]:
-        view, mu = self.view, next(self.schedule)
+        view, (mu, _) = self.view, next(self.schedule)
         growth, self.mu = mu / self.mu, mu
+        # Z = off(soft(C + Y / mu, Omega / mu)), where Y = B p is the multiplier of C = Z
         z = self.threshold(self.p + growth * self.dp, growth)
+        # C = (I + G)^-1 (X^T (X - E + Q / mu) + Z - Y / mu),   Y += mu (C - Z)
         b = z - view.w * self.p  # mu B^T (Z - B p / mu)
         p = mu * self.c + self.q + growth * self.dq - b
         self.c = (b + view.w * p) / mu
+        # E = soft(X - X C + Q / mu, 1 / mu),   Q += mu (X - X C - E), which together clip Q
         misfit = view.gain * (self.own - self.c)
         Q = view.times_U(mu * misfit)
         Q += self.Q
@@ -106,7 +107,7 @@ def represent(view: WhitenedView, Omega: Tensor) -> tuple[Tensor, Trace]:
 @cached
 def first_representation(view: Views, device: str) -> tuple[Tensor, Trace]:
     """Represent the first view in the first round, where every weight is 1 whatever the parameters."""
-    first = whiten(view, device)
+    first = prepare(view, device)
     return represent(first, zeros((view.n_samples, view.n_samples), first.B) + 1)
 
 
@@ -128,6 +129,7 @@ def solve(
     Z: list[Tensor] = [0.0] * len(views)
     trace = Trace("reconstruction error", converged=True)
     for t in range(ROUNDS):
+        # Omega_v = l1 + l3 Theta + l2 sum_{w != v} |Z_w|, where Theta = 1 - F F^T for rows of length 1
         shared: Tensor = eta**-t
         if t > 0:
             F = embed((total + total.T) / 2)
@@ -138,7 +140,7 @@ def solve(
             total += Z[v]
             trace.history += inner.history
             trace.converged &= inner.converged
-        total = sum(Z)  # afresh: a zero of the affinity must not be left as rounding error
+        total = sum(Z)  # summed again, as subtraction leaves rounding errors where zeros belong
     return (total + total.T) / 2, trace
 
 
@@ -180,7 +182,7 @@ class ECMSC(SubspaceClusterer):
 
     def _solve(self, views: Views) -> Solution:
         W, trace = solve(
-            [whiten(view, self.device) for view in views.each()],
+            [prepare(view, self.device) for view in views.each()],
             first_representation(views.single(0), self.device),
             lambda W: to_device(spectral_embedding(to_numpy(W), self.n_clusters), self.device),
             alpha=self.alpha,

@@ -35,6 +35,10 @@ from mvbench.numerics.views import Views, cached
 MU_START, GROWTH, MU_LIMIT, TOL = 1e-4, 1.9, 1e6, 1e-6
 NEGLIGIBLE = 1e-5
 """Singular values below this share of a matrix's size are dropped. The affinity moves by about as much."""
+EXTRA_PROBES, SPARE_PROBES = 20, 5
+"""Probes tried beyond 5/4 of the last rank, and the number beyond a tenth that must find nothing new."""
+THIN_BELOW = 2.5
+"""The step for Z works in the span of C's two factors while this many times their width is less than n."""
 SAMPLE = 32
 """The rows of the residual of Z = Z C + E_z that the history records. The rest are formed once these pass."""
 GRID = (1.0, 10.0, 100.0, 1000.0, 10000.0)
@@ -77,23 +81,23 @@ def multiplier(Z: Tensor, W: Tensor, probes: Tensor, last: State) -> Factored:
     xp = namespace(Z)
     gram = Z @ Z.T + eye(len(Z), Z)
     share = NEGLIGIBLE * (10 if last.mu == MU_LIMIT else 1)  # by then it is a small part of C
-    # Where C tends to zero, it is a tiny difference of two multipliers, and nothing may be dropped from them.
+    # Where C tends to zero it is a tiny difference of two multipliers, so neither may be truncated.
     vanishing = last.has_error and not last.rank
-    counts = {min(last.Y3.width * 5 // 4 + 20, len(probes)), len(probes)}
+    counts = {min(last.Y3.width * 5 // 4 + EXTRA_PROBES, len(probes)), len(probes)}
     for count in [] if vanishing else sorted(counts):
         sketch = probes[:count] @ Z.T @ W
         basis = row_basis(sketch, share * min(frobenius(sketch), last.C.norm * math.sqrt(count)))
-        if len(basis) <= count * 9 // 10 - 5:  # probes to spare, so they missed nothing
+        if len(basis) <= count * 9 // 10 - SPARE_PROBES:  # probes to spare, so they missed nothing
             return Factored(xp.linalg.solve(gram, W @ basis.T).T @ Z, basis)
     return Factored(Z, xp.linalg.solve(gram, W))
 
 
-def represent(s: Tensor, A: Tensor, D: Tensor, C: Factored) -> Tensor:
+def update_Z(s: Tensor, A: Tensor, D: Tensor, C: Factored) -> Tensor:
     """Solve diag(s^2) Z + Z N N^T = A + D N^T for N = I - C, where C's left factor is orthonormal."""
     xp, a = namespace(A), s**2
     R = A + D
     R -= C.transpose_premultiplied(D)
-    if C.left is None or 2.5 * C.width >= C.order:
+    if C.left is None or THIN_BELOW * C.width >= C.order:
         N = eye(C.order, A) - C.dense
         b, Q = xp.linalg.eigh(N @ N.T)
         return solve_diagonalized(a, R, xp.abs(b), Q)
@@ -110,8 +114,40 @@ def represent(s: Tensor, A: Tensor, D: Tensor, C: Factored) -> Tensor:
     return Z
 
 
+def update_Ex(X: Tensor, XZ: Tensor, Y1: Tensor, threshold: float) -> Tensor:
+    """Return X - E_x + Y1, which is all that later steps need of E_x."""
+    result = X - XZ
+    result += Y1
+    result *= 1 - shrinkage(column_norms(result), threshold)
+    result += XZ
+    return result
+
+
+def update_Ez(Z: Tensor, ZC: Tensor, Y2: Tensor, threshold: float) -> tuple[Tensor, bool]:
+    """Return E_z - Y2, and whether E_z is non-zero."""
+    result = Z - ZC
+    result += Y2
+    kept = shrinkage(column_norms(result), threshold)
+    result *= kept
+    result -= Y2
+    return result, float(namespace(Z).max(kept)) > 0
+
+
+def update_C(J: Factored, D: Tensor, decay: float, probes: Tensor, last: State) -> tuple[Factored, Factored]:
+    """Return C and the next Y3, given D = E_z - Y2.
+
+    With B = J - Y3, Woodbury's identity gives C = B + Z^T (I + Z Z^T)^-1 (Z - D - Z B). The second term is the
+    next Y3.
+    """
+    B = J + last.Y3 * -decay
+    W = last.Z - D
+    W -= B.premultiplied(last.Z)
+    Y3 = multiplier(last.Z, W, probes, last)
+    return B + Y3, Y3
+
+
 class Problem(NamedTuple):
-    """The stacked views, a function that undoes their view_svd, and random rows (k, n)."""
+    """The stacked views as their thin SVD and as U^T X, a function that multiplies by U, and random rows (k, n)."""
 
     view: ThinSVD
     X: Tensor
@@ -119,47 +155,39 @@ class Problem(NamedTuple):
     probes: Tensor
 
     def iterate(self, last: State, lambda_e: float, lambda_c: float) -> State:
-        """Return the state one iteration on."""
-        s, Z = self.view.s[:, None], last.Z
-        mu = min(GROWTH * last.mu, MU_LIMIT)
+        """Return the state one iteration on. Y1, Y2 and Y3 stand for the multipliers divided by mu."""
+        s, mu = self.view.s[:, None], min(GROWTH * last.mu, MU_LIMIT)
         decay = last.mu / mu
         Y1, Y2 = (Y if decay == 1 else decay * Y for Y in (last.Y1, last.Y2))
 
-        XZ = s * Z
-        target = self.X - XZ
-        target += Y1
-        target *= 1 - shrinkage(column_norms(target), 1 / mu)
-        target += XZ  # X - E_x + Y1
-        D = Z - last.ZC
-        D += Y2
-        kept = shrinkage(column_norms(D), lambda_e / mu)
-        D *= kept
-        D -= Y2  # E_z - Y2
+        # E_x = shrink_columns(X - X Z + Y1, 1 / mu)
+        target = update_Ex(self.X, s * last.Z, Y1, 1 / mu)
+        # E_z = shrink_columns(Z - Z C + Y2, lambda_e / mu)
+        D, has_error = update_Ez(last.Z, last.ZC, Y2, lambda_e / mu)
+        # J = svt(C + Y3, lambda_c / mu)
         J = last.C.extended(last.Y3, decay).svt(lambda_c / mu)
+        # C = (I + Z^T Z)^-1 (J - Y3 + Z^T (Z - E_z + Y2)),   Y3 += C - J
+        C, Y3 = update_C(J, D, decay, self.probes, last)
+        # X^T X Z + Z N N^T = X^T (X - E_x + Y1) + (E_z - Y2) N^T, where N = I - C
+        truncated = C.truncated(NEGLIGIBLE * min(C.norm, 1))
+        Z = update_Z(self.view.s, s * target, D, truncated)
+        ZC = truncated.premultiplied(Z)
+        # Y1 += X - X Z - E_x,   Y2 += Z - Z C - E_z
+        next_Y1, next_Y2 = target, Z - ZC
+        next_Y1 -= s * Z
+        next_Y2 -= D
 
-        # C = B + Z^T (I + Z Z^T)^-1 (Z - D - Z B), and the second term is the new multiplier.
-        B = J + last.Y3 * -decay
-        W = Z - D
-        W -= B.premultiplied(Z)
-        Y3 = multiplier(Z, W, self.probes, last)
-        C = B + Y3
-        main = C.truncated(NEGLIGIBLE * min(C.norm, 1))
-        Z = represent(self.view.s, s * target, D, main)
-
-        ZC = main.premultiplied(Z)
-        target -= s * Z
-        gap = Z - ZC
-        gap -= D
         rows = self.view.Vt[:, :SAMPLE].T
-        residual = max_row_sum(rows @ gap - rows @ Y2)
+        residual = max_row_sum(rows @ next_Y2 - rows @ Y2)
         done = (
             residual < TOL
-            and all(max_row_sum(block) < TOL for block in self.times_U(target - Y1))
-            and max_row_sum(self.view.Vt.T @ (gap - Y2)) < TOL
+            and all(max_row_sum(block) < TOL for block in self.times_U(next_Y1 - Y1))
+            and max_row_sum(self.view.Vt.T @ (next_Y2 - Y2)) < TOL
             and max_row_sum((Y3 + last.Y3 * -decay).dense) < TOL
         )
-        has_error = float(namespace(Z).max(kept)) > 0
-        return State(mu, Z, ZC, target, gap, Y3, C, (*last.residuals, residual), J.width, has_error, done)
+        return State(
+            mu, Z, ZC, next_Y1, next_Y2, Y3, C, (*last.residuals, residual), J.width, has_error, done
+        )
 
 
 def problem(joined: Views, device: str) -> Problem:

@@ -22,15 +22,18 @@ from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric, penalties
 from mvbench.numerics.device import Tensor, eye, namespace, to_device, zeros
 from mvbench.numerics.factored import Factored
+from mvbench.numerics.procrustes import polar
 from mvbench.numerics.proximal import column_norms, max_row_sum, shrinkage
 from mvbench.numerics.svd import to_features, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 MU_START, GROWTH, MU_LIMIT, TOL = 1e-4, 1.2, 1e6, 1e-6
+RIDGE = 1e-6
+"""The authors' program adds this multiple of the identity to the system for H."""
 
 
-def latent(A: Tensor, D: Tensor, Z: Factored, shift: float) -> Tensor:
+def update_H(A: Tensor, D: Tensor, Z: Factored, shift: float) -> Tensor:
     """Return (A + D N^T) (N N^T + shift I)^-1 for N = I - Z."""
     xp, k = namespace(A), Z.width
     if Z.left is None or 2 * k >= Z.order:
@@ -46,6 +49,24 @@ def latent(A: Tensor, D: Tensor, Z: Factored, shift: float) -> Tensor:
     return (total - (W[:k] + RD).T @ L - W[k:].T @ R) / (1 + shift)
 
 
+def update_Z(H: Tensor, D: Tensor, B: Factored) -> tuple[Factored, Tensor]:
+    """Solve (I + H^T H) Z = B + H^T (H - D). Return Z - B, and T = H - D - H Z.
+
+    By Woodbury's identity Z - B = H^T T, with T = (I + H H^T)^-1 (H - D - H B).
+    """
+    xp = namespace(H)
+    squares, U = xp.linalg.eigh(H @ H.T)
+    root = U / xp.sqrt(1 + xp.abs(squares))  # root root^T = (I + H H^T)^-1
+    half = root.T @ (H - D - B.premultiplied(H))
+    return Factored(root.T @ H, half), root @ half
+
+
+def update_E(Ah: Tensor, Ar: Tensor, threshold: float) -> tuple[Tensor, Tensor]:
+    """Shrink the columns of Ah above Ar, and return the two parts."""
+    kept = shrinkage(namespace(Ah).hypot(column_norms(Ah), column_norms(Ar)), threshold)
+    return Ah * kept, Ar * kept
+
+
 def solve(
     M: Tensor,
     H: Tensor,
@@ -55,43 +76,41 @@ def solve(
     sign: int,
     max_iter: int,
 ) -> tuple[Factored, Trace]:
-    """Return Z and the history, from the rotated views M and the start H. ``times_U`` undoes the rotation."""
-    xp = namespace(M)
+    """Return Z and the history, from U^T M and the start H. ``times_U`` multiplies by U, for the stopping test."""
     Eh, Y1, Er, Y2 = (zeros(A.shape, M) for A in (M, M, H, H))
-    Z = Y3 = Factored.zero(M)  # the multipliers are held divided by mu; Y3 has the opposite sign
-    trace, last_mu = Trace("residual"), MU_START
-    for mu in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
-        Y1 *= last_mu / mu
-        Y2 *= last_mu / mu
-        J = Z.extended(Y3, last_mu / mu).svt(lambda_z / mu)
-        B, last_mu = J + Y3 * (-last_mu / mu), mu
-
+    Z = Y3 = Factored.zero(M)
+    trace = Trace("residual")
+    for mu, decay in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
+        Y1 *= decay  # Y1, Y2 and Y3 stand for the multipliers divided by mu
+        Y2 *= decay
+        # J = svt(Z + Y3, lambda_z / mu)
+        J = Z.extended(Y3, decay).svt(lambda_z / mu)
+        # P = polar(Q H^T), where Q = M + Y1 - E_h
         Ah = M + Y1
         Q = Ah - Eh
-        U, _, Vt = xp.linalg.svd(Q @ H.T, full_matrices=False)
-        P, D = U @ Vt, Er - Y2
-        H = sign * latent(P.T @ Q, D, Z, 1 + 1e-6 / mu)
-
-        # Z = B + H^T T with T = (I + H H^T)^-1 (H - D - H B). The new multiplier is -mu H^T T, and H - H Z = D + T.
-        squares, U = xp.linalg.eigh(H @ H.T)
-        root = U / xp.sqrt(1 + xp.abs(squares))
-        half = root.T @ (H - D - B.premultiplied(H))
-        Y3 = Factored(root.T @ H, half)
+        P = polar(Q @ H.T)
+        # H = (P^T Q + (E_r - Y2) N^T) (N N^T + I)^-1, where N = I - Z
+        D = Er - Y2
+        H = sign * update_H(P.T @ Q, D, Z, 1 + RIDGE / mu)
+        # Z = (I + H^T H)^-1 (J - Y3 + H^T (H - E_r + Y2)),   Y3 += Z - J
+        B = J + Y3 * -decay
+        Y3, T = update_Z(H, D, B)
         Z = B + Y3
-
+        # [E_h; E_r] = shrink_columns([M - P H + Y1; H - H Z + Y2], 1 / mu)
         Ah -= P @ H
-        Ar = Er + root @ half
-        kept = shrinkage(xp.hypot(column_norms(Ah), column_norms(Ar)), 1 / mu)
-        Eh, Er = Ah * kept, Ar * kept
+        Ar = Er + T
+        Eh, Er = update_E(Ah, Ar, 1 / mu)
+        # Y1 += M - P H - E_h,   Y2 += R2 = H - H Z - E_r
         Ah -= Eh
         R2 = Ar - Er - Y2
+        previous_Y1, Y1, Y2 = Y1, Ah, Y2 + R2
+
         residual = max_row_sum(R2)
         done = (
             residual < TOL
-            and all(max_row_sum(block) < TOL for block in times_U(Ah - Y1))
+            and all(max_row_sum(block) < TOL for block in times_U(Y1 - previous_Y1))
             and max_row_sum(J.dense - Z.dense) < TOL
         )
-        Y1, Y2 = Ah, Y2 + R2
         if trace.record(residual, converged=done):
             break
     return Z, trace

@@ -24,6 +24,8 @@ from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 MU_START, GROWTH, MU_LIMIT = 1e-6, 1.1, 1e10
+LEAST_LINK = 1e-6
+"""Smaller entries of the affinity are the solver's error, not links between samples."""
 
 
 def solve(
@@ -35,43 +37,72 @@ def solve(
     tol: float,
 ) -> tuple[Tensor, Trace]:
     """Return Vt Z (r, n) and the history. ``times_U`` multiplies by U, for the entrywise stopping test."""
-    s, Vt, xp = view.s[:, None], view.Vt, namespace(view.s)
-    squares, root_size = Vt**2, math.sqrt(math.prod(Vt.shape))
-    diagonal = True  # an iterate (r, 1) stands for diag(iterate) Vt
-    X = s
-    Z, E, Y1, Y2 = (zeros(s.shape, s) for _ in range(4))  # the multipliers are held divided by mu
-    trace, last_mu = Trace("residual"), MU_START
-    for mu in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
-        Y1 *= last_mu / mu
-        Y2 *= last_mu / mu
-        last_mu, target = mu, X + Y1
+    state, trace = _Iterates(view), Trace("residual")
+    for mu, decay in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
+        state.rescale_multipliers(decay)  # Y1 and Y2 stand for the multipliers divided by mu
+        state.update_J(1 / mu)  # J = svt(Z + Y2, 1 / mu)
+        state.update_Z()  # Z = (I + X^T X)^-1 (X^T (X + Y1 - E) + J - Y2)
+        state.update_E(lambda_e / mu)  # E = shrink_columns(X + Y1 - X Z, lambda_e / mu)
+        R1, R2 = state.update_multipliers()  # Y1 += R1 = X - X Z - E,   Y2 += R2 = Z - J
 
-        J = (soft if diagonal else svt)(Z + Y2, 1 / mu)
-        Z = target - E
-        Z *= s
-        Z += J
-        Z -= Y2
-        Z *= 1 / (1 + s**2)
-        target -= s * Z
-        if diagonal and float(xp.max(target.T**2 @ squares)) > (lambda_e / mu) ** 2:
-            X, Z, J, Y1, Y2, target = (part * Vt for part in (X, Z, J, Y1, Y2, target))
-            diagonal = False
-        if not diagonal:
-            E = shrink_columns(target, lambda_e / mu)
-            target -= E
-
-        R1, R2 = target - Y1, Z - J
-        Y1 = target
-        Y2 += R2
-        rows, gap = Vt if diagonal else 1, frobenius(R2)
+        gap = frobenius(R2)
         done = (
-            gap < tol * root_size
-            and max_abs(R2 * rows) < tol
-            and all(max_abs(block) < tol for block in times_U(R1 * rows))
+            gap < tol * math.sqrt(math.prod(view.Vt.shape))  # a cheap condition for the next
+            and max_abs(state.expanded(R2)) < tol
+            and all(max_abs(block) < tol for block in times_U(state.expanded(R1)))
         )
         if trace.record(max(frobenius(R1), gap), converged=done):
             break
-    return (Z * Vt if diagonal else Z), trace
+    return state.expanded(state.Z), trace
+
+
+class _Iterates:
+    """LRR's variables in the coordinates of the thin SVD, where multiplying by X scales the rows by s.
+
+    While `diagonal` holds, each is a column (r, 1) that stands for diag(column) Vt.
+    """
+
+    def __init__(self, view: ThinSVD) -> None:
+        self.s, self.Vt, self.Vt_squared = view.s[:, None], view.Vt, view.Vt**2
+        self.diagonal, self.X = True, self.s
+        self.Z, self.J, self.E, self.Y1, self.Y2 = (zeros(self.s.shape, self.s) for _ in range(5))
+
+    def expanded(self, A: Tensor) -> Tensor:
+        """Return the (r, n) matrix that a variable stands for."""
+        return A * self.Vt if self.diagonal else A
+
+    def rescale_multipliers(self, decay: float) -> None:
+        self.Y1 *= decay
+        self.Y2 *= decay
+
+    def update_J(self, threshold: float) -> None:
+        self.J = (soft if self.diagonal else svt)(self.Z + self.Y2, threshold)
+
+    def update_Z(self) -> None:
+        self.R = self.X + self.Y1  # each update subtracts its own term, which leaves the next Y1
+        self.Z = self.R - self.E
+        self.Z *= self.s
+        self.Z += self.J
+        self.Z -= self.Y2
+        self.Z *= 1 / (1 + self.s**2)
+        self.R -= self.s * self.Z
+
+    def update_E(self, threshold: float) -> None:
+        if self.diagonal:
+            if float(namespace(self.R).max(self.R.T**2 @ self.Vt_squared)) <= threshold**2:
+                return  # no column is long enough to leave zero
+            variables = self.X, self.Z, self.J, self.Y1, self.Y2, self.R
+            self.X, self.Z, self.J, self.Y1, self.Y2, self.R = map(self.expanded, variables)
+            self.diagonal = False
+        self.E = shrink_columns(self.R, threshold)
+        self.R -= self.E
+
+    def update_multipliers(self) -> tuple[Tensor, Tensor]:
+        """Return the residuals of the two constraints."""
+        R1, R2 = self.R - self.Y1, self.Z - self.J
+        self.Y1 = self.R
+        self.Y2 += R2
+        return R1, R2
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -117,7 +148,7 @@ class LRR(SubspaceClusterer, SingleViewClusterer):
             tol=self.tol,
         )
         solution = self._cluster(absolute_symmetric(view.Vt.T @ Z), trace)
-        linked = self.affinity_ > 1e-6
+        linked = self.affinity_ > LEAST_LINK
         if trace.converged and linked.sum() == linked.diagonal().sum():
             cause = "the identity; lower" if linked.any() else "zero; raise"
             message = f"LRR links no two samples, so its clusters are arbitrary: Z is {cause} lambda_e"

@@ -21,16 +21,26 @@ from pydantic import Field
 
 from mvbench.methods.base import Count, Info, Positive, SingleViewClusterer, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
-from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run
+from mvbench.methods.subspace._sparse import (
+    Block,
+    Rows,
+    column_groups,
+    least_coherence,
+    magnitudes,
+    run,
+    whitened,
+)
 from mvbench.numerics.constants import EPS
-from mvbench.numerics.device import Tensor, namespace, row_major, zeros
+from mvbench.numerics.device import Tensor, namespace, zeros
 from mvbench.numerics.proximal import frobenius, max_abs
 from mvbench.numerics.svd import ThinSVD, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 TOL = 2e-4
+"""The authors' bound on the entries of A - C."""
 BLOCK = 64
+"""Columns solved together, so that their arrays fit the CPU's cache."""
 
 
 class _Columns(Block):
@@ -43,29 +53,34 @@ class _Columns(Block):
         self.earlier = self.Z
 
     def step(self, tol: float | None) -> tuple[float, bool]:
-        u, last_u, last = self.own - self.c + self.l, self.u, self.Z
+        last_u, last_C = self.u, self.Z
+        # S = off(C + B u), where u = B^T (I - C + L). Only s = B^T S is formed.
+        u = self.own - self.c + self.l
         s = self.c + self.w * u - self.own * self.xp.einsum("ij,ij->j", self.own, u)
+        # C = soft(S, 1 / alpha)
         self.c = self.threshold(u)
+        # L = S - C
         self.l = s - self.c
-        done = False
-        if tol is not None:  # A - C is the change of L
-            change = self.B @ (u - last_u)
-            change[self.diagonal] = 0
-            for weight, C in ((-1, self.earlier), (2, last), (-1, self.Z)):
-                change[C.index] += weight * C.values
-            done = max_abs(change) <= tol
-        self.earlier = last
+
+        done = tol is not None and self._residual(u - last_u, last_C) <= tol
+        self.earlier = last_C
         return frobenius(self.gain * (self.own - self.c)) ** 2, done
+
+    def _residual(self, u_change: Tensor, last_C: Rows) -> float:
+        """Return the largest entry of A - C. That is the change of L, which the last three C and two u give."""
+        change = self.B @ u_change
+        change[self.diagonal] = 0
+        for weight, C in ((-1, self.earlier), (2, last_C), (-1, self.Z)):
+            change[C.index] += weight * C.values
+        return max_abs(change)
 
 
 def solve(
     view: ThinSVD, groups: list[Tensor], coherence: float, *, alpha: float, max_iter: int
 ) -> tuple[Tensor, Trace]:
     """Return |C|^T and the history."""
-    s = view.s[:, None]
-    gain = (s**2 + coherence) ** 0.5
-    B = row_major((s / gain * view.Vt).T)
-    blocks = [_Columns(B, columns, (s / gain) ** 2, gain, alpha) for columns in groups]
+    B, w, gain = whitened(view, coherence)
+    blocks = [_Columns(B, columns, w, gain, alpha) for columns in groups]
     trace = run(blocks, max_iter=max_iter, tol=TOL)
     return magnitudes(blocks), trace
 
