@@ -7,8 +7,10 @@ from scipy import linalg
 from sklearn.exceptions import ConvergenceWarning
 
 from mvbench.arrays import Array, Matrix
+from mvbench.numerics.constants import TINY
 
 TOLERANCE = 1e-8
+"""The residual, relative to the norm of A + BB'."""
 MAX_STEPS = 1000
 
 
@@ -37,7 +39,7 @@ class UpdatedEigenproblem:
             values, ritz = values[: -k - 1 : -1], ritz.T[::-1].copy()
             U = ritz[:k] @ self.V
             residuals = ritz[:k] @ self.AV + ritz[:k] @ VB @ B.T - values[:, None] * U
-            if len(ritz) > max(5 * k, 80):
+            if len(ritz) > max(5 * k, 80):  # restart from the best Ritz vectors
                 kept = ritz[: max(2 * k, 30)]
                 self.V, self.AV, self.VAV = kept @ self.V, kept @ self.AV, kept @ self.VAV @ kept.T
             search = residuals[np.linalg.norm(residuals, axis=1) > tolerance]
@@ -53,8 +55,10 @@ class UpdatedEigenproblem:
 
     def _extend(self, R: Array) -> int:
         """Add to the space what is new in the rows of R, and return the number of directions gained."""
-        R = R / np.maximum(np.linalg.norm(R, axis=1, keepdims=True), np.finfo(float).tiny)
-        for least in (1e-12, 0.25):  # the second pass removes the rounding errors of the first
+        R = R / np.maximum(np.linalg.norm(R, axis=1, keepdims=True), TINY)
+        # The first pass drops what is rounding error. The second removes the errors of the first, and drops a
+        # direction that loses half its length to that.
+        for least in (1e-12, 0.25):
             R = R - R @ self.V.T @ self.V
             squares, directions = np.linalg.eigh(R @ R.T)
             new = squares > least

@@ -14,7 +14,7 @@ from mvbench.numerics.simplex import project_segments
 
 @dataclass
 class Edges:
-    """Places in an n x n matrix, in row-major order."""
+    """Entries of an n x n matrix, in row-major order."""
 
     n: int
     rows: Array

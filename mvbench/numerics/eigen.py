@@ -12,7 +12,16 @@ from sklearn.exceptions import ConvergenceWarning
 from mvbench.arrays import Array, Matrix, Sparse, dense
 from mvbench.numerics import lanczos
 
-_DIRECT_BELOW = 260
+_DIRECT_BELOW, _DIRECT_PER_VECTOR = 260, 8
+"""Below this order, in all or for each wanted vector, LAPACK is faster than iterating."""
+_LARGE = 5000
+"""Above this order a dense decomposition is no fallback, and the default tolerance is looser."""
+_TOL, _LARGE_TOL, _INVERSE_TOL = 1e-10, 1e-5, 1e-12
+"""Relative residuals. That of an inverse is measured against its far larger norm."""
+_TIED = 1e-11
+"""Eigenvalues that differ by less than this share of the largest entry are equal."""
+_SHIFT = 1e-7
+"""The share of the norm by which a shift passes the top eigenvalue, so that the shifted matrix is definite."""
 _MAX_STEPS = 20_000
 
 
@@ -47,7 +56,7 @@ def top_eigenpairs(
         The residual, relative to the norm of A. By default 1e-10, or 1e-5 above 5,000 samples.
     """
     n = A.shape[0]
-    k, tol = min(k, n), tol or (1e-10 if n <= 5000 else 1e-5)
+    k, tol = min(k, n), tol or (_TOL if n <= _LARGE else _LARGE_TOL)
     if sparse.issparse(A):
         values, vectors = _by_component(sparse.csr_array(A, dtype=float), k, start, perron, tol)
     else:
@@ -64,7 +73,11 @@ def bottom_eigenpairs(A: Matrix, k: int, start: Array | None = None) -> tuple[Ar
 def _by_component(
     A: Sparse, k: int, start: Array | None, perron: Array | None, tol: float
 ) -> tuple[Array, Array]:
-    """Set aside the leading pairs that components share, then solve small components singly and the rest as one."""
+    """Return the k largest pairs of a sparse A, vectors in rows, using its connected components.
+
+    A Laplacian or a normalised graph has its top eigenvalue once for each component, so those pairs are taken
+    directly. For the others, LAPACK solves each small component, and one iteration all the large ones.
+    """
     n = A.shape[0]
     count, labels = components(A)
     if count == 1 and perron is None:
@@ -77,7 +90,7 @@ def _by_component(
             perron[rows] = _solve(_block(A, rows), 1, np.empty((0, len(rows))), None, tol)[1][0]
     perron = perron / np.sqrt(np.bincount(labels, perron**2))[labels]
     tops = np.bincount(labels, perron * (A @ perron))
-    tied = np.flatnonzero(tops >= tops.max() - 1e-11 * np.abs(A.data).max(initial=0))
+    tied = np.flatnonzero(tops >= tops.max() - _TIED * np.abs(A.data).max(initial=0))
     leading = np.sort(tied[np.argsort(-sizes[tied], kind="stable")][:k])
     known = perron * (labels == leading[:, None])
     if (missing := k - len(leading)) == 0:
@@ -106,7 +119,7 @@ def _solve(A: Matrix, k: int, known: Array, start: Array | None, tol: float) -> 
     """Return the k largest pairs, vectors in rows, after the ``known`` eigenvectors of the largest eigenvalue."""
     n = A.shape[0]
     is_array = isinstance(A, np.ndarray)
-    if n < max(_DIRECT_BELOW, 8 * k, 4 * len(known)):
+    if n < max(_DIRECT_BELOW, _DIRECT_PER_VECTOR * k, 4 * len(known)):
         return _direct(A, k, known)
     if is_array:
         A = np.asfortranarray(A if A.flags.f_contiguous else A.T, dtype=float)
@@ -114,15 +127,16 @@ def _solve(A: Matrix, k: int, known: Array, start: Array | None, tol: float) -> 
     elif sparse.issparse(A) and len(known):
         ritz = _with_inversion(A, k, known, start, tol)
     else:
-        ritz = lanczos.largest(A.__matmul__, k, known, start, tol, 2 * n if n <= 5000 else _MAX_STEPS)
+        ritz = lanczos.largest(A.__matmul__, k, known, start, tol, 2 * n if n <= _LARGE else _MAX_STEPS)
     if not ritz.converged:
-        if is_array or n <= 5000:
+        if is_array or n <= _LARGE:
             return _direct(A, k, known)
         warnings.warn(f"{k} eigenvectors of order {n} did not converge", ConvergenceWarning, stacklevel=2)
     return ritz.values, ritz.vectors
 
 
 def _direct(A: Matrix, k: int, known: Array) -> tuple[Array, Array]:
+    """Do the same with LAPACK, after shifting the known eigenvalues below all others."""
     n = A.shape[0]
     A = np.asarray(
         dense(A) if sparse.issparse(A) or isinstance(A, np.ndarray) else A @ np.eye(n), dtype=float
@@ -130,7 +144,7 @@ def _direct(A: Matrix, k: int, known: Array) -> tuple[Array, Array]:
     if len(known):
         A = A - (3 * np.abs(A).sum(axis=1).max() * known.T) @ known
     values = np.empty(0)
-    if 8 * k < n:
+    if _DIRECT_PER_VECTOR * k < n:
         values, vectors = linalg.eigh(A, subset_by_index=(n - k, n - 1), driver="evx")
     if len(values) < k:  # LAPACK's search for a subset can come back short inside a cluster of eigenvalues
         values, vectors = np.linalg.eigh(A)
@@ -143,12 +157,14 @@ def _with_inversion(A: Sparse, k: int, known: Array, start: Array | None, tol: f
     Graphs of curves and surfaces have tiny gaps but sparse factors; graphs in many dimensions, the reverse.
     """
     n = A.shape[0]
-    ritz = lanczos.largest(A.__matmul__, k, known, start, tol, 300 + 10 * k)
+    usual_steps = 300 + 10 * k
+    ritz = lanczos.largest(A.__matmul__, k, known, start, tol, usual_steps)
     if ritz.converged:
         return ritz
     position = np.argsort(reverse_cuthill_mckee(A, symmetric_mode=True))
     identity = sparse.eye_array(n, format="csr")
-    shifted = (known[0] @ (A @ known[0]) + 1e-7 * ritz.scale) * identity - A
+    shifted = (known[0] @ (A @ known[0]) + _SHIFT * ritz.scale) * identity - A
+    # A banded factorisation costs the sum of its squared row widths. Express that in Lanczos steps.
     widths = position - np.minimum.reduceat(position[shifted.indices], shifted.indptr[:-1])
     steps = int(np.square(widths, dtype=float).sum() / (10 * (A.nnz + 30 * n)))
     if steps > ritz.steps:
@@ -156,6 +172,6 @@ def _with_inversion(A: Sparse, k: int, known: Array, start: Array | None, tol: f
         if ritz.converged or steps > _MAX_STEPS:
             return ritz
     factors = splu(shifted.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-    ritz = lanczos.largest(factors.solve, k, known, None, 1e-12, 300 + 10 * k)
+    ritz = lanczos.largest(factors.solve, k, known, None, _INVERSE_TOL, usual_steps)
     ritz.values = np.einsum("ij,ji->i", ritz.vectors, A @ ritz.vectors.T)
     return ritz

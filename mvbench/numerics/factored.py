@@ -13,7 +13,7 @@ from mvbench.numerics.device import Tensor, eye, namespace
 from mvbench.numerics.proximal import frobenius, svt_factors
 
 THIN = 0.8
-"""Factors pay while they have fewer rows than this share of n."""
+"""Factors are cheaper than the whole matrix while they have fewer rows than this share of n."""
 
 
 @dataclass(eq=False)

@@ -9,6 +9,11 @@ from mvbench.arrays import Array
 from mvbench.numerics.neighbors import distance_factors, sq_distances
 from mvbench.numerics.views import Views, cached
 
+_COINCIDENT = 1e-14
+"""A squared distance below this share of the mean is the rounding error of a zero."""
+_LEAST_LENGTH = 1e-12
+"""Added to a centred sample's squared length, which is zero if all samples are equal."""
+
 
 def median_distance(D: Array) -> float:
     """Return the median of sqrt(D) over all entries.
@@ -40,7 +45,7 @@ def gaussian_kernel(view: Views) -> Array:
         D = P @ Q.T
         np.fill_diagonal(D, 0)
     variance, mean = median_distance(D) ** 2, abs(D.mean())
-    D *= -0.5 / (variance if variance > 1e-14 * mean else mean or 1)
+    D *= -0.5 / (variance if variance > _COINCIDENT * mean else mean or 1)
     return np.exp(D, out=D)
 
 
@@ -62,7 +67,7 @@ def centered_kernel(view: Views) -> Array:
     shift -= shift.mean() / 2
     K = K - shift
     K -= shift[:, None]
-    scale = (np.maximum(K.diagonal(), 0) + 1e-12) ** -0.5
+    scale = (np.maximum(K.diagonal(), 0) + _LEAST_LENGTH) ** -0.5
     K *= scale
     K *= scale[:, None]
     np.fill_diagonal(K, 1)

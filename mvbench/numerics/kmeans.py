@@ -1,4 +1,4 @@
-"""From an embedding to labels.
+"""k-means with many starts.
 
 Every table cell takes hundreds of k-means starts on a small embedding, where scikit-learn spends most of its time
 on the overhead of each start. So the same algorithm is run here on all the starts at once, and scikit-learn
@@ -15,6 +15,11 @@ from mvbench.arrays import Array, Sparse
 from mvbench.numerics.neighbors import distance_factors, row_blocks
 
 _TOGETHER_UP_TO = 15_000
+"""With more samples the overhead no longer counts, and scikit-learn is faster."""
+_EXACT_FIT = 1e-13
+"""An inertia below this share of the total is rounding error: every sample is on its centre."""
+_TABLE_UP_TO = 3000
+"""Below this many samples, seeding may hold all their distances at once."""
 _MAX_STEPS = 300
 _TOLERANCE = 1e-4
 """A start ends when its centres' squared movement is below this share of the mean variance of a column."""
@@ -46,7 +51,7 @@ def kmeans(embedding: Array, n_clusters: int, *, n_init: int, seed: int | None) 
 def _seeds(P: Array, Q: Array, c: int, starts: int, rng: np.random.Generator) -> Array:
     """Return (starts, c) rows chosen by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
     n, trials, each = len(P), 2 + int(np.log(c)), np.arange(starts)
-    table = P @ Q.T if n < min(starts * trials * c / 2, 3000) else None
+    table = P @ Q.T if n < min(starts * trials * c / 2, _TABLE_UP_TO) else None
 
     def distances(rows: Array) -> Array:
         return P[rows] @ Q.T if table is None else table[rows]
@@ -79,14 +84,13 @@ def _lloyd(P: Array, centres: Array) -> tuple[float, Array]:
         counts = sums[..., d]
         means = sums[..., :d] / np.maximum(counts, 1)[..., None]
         inertia = total - np.einsum("scd,scd->s", means, sums[..., :d])
-        for start in np.flatnonzero(
-            (counts == 0).any(axis=1)
-        ):  # empty clusters move to the worst-fitted rows
+        # Empty clusters move to the worst-fitted rows.
+        for start in np.flatnonzero((counts == 0).any(axis=1)):
             empty = counts[start] == 0
             errors = np.square(X - means[start, labels[:, start]]).sum(axis=1)
             means[start, empty] = X[np.argsort(-errors, kind="stable")[: empty.sum()]]
         moving = np.square(means - centres).sum(axis=(1, 2)) > _TOLERANCE * total / (n * d)
-        moving &= (inertia > 1e-13 * total) & (step < _MAX_STEPS - 1)
+        moving &= (inertia > _EXACT_FIT * total) & (step < _MAX_STEPS - 1)
         for start in np.flatnonzero(~moving):
             if inertia[start] < best[0]:
                 best = (inertia[start], labels[:, start].copy())

@@ -13,6 +13,11 @@ from mvbench.arrays import Array
 
 Product = Callable[[Array], Array]
 
+_START_NOISE = 1e-6
+"""Noise of this length is added to a warm start, which might be orthogonal to a wanted vector."""
+_BREAKDOWN = 1e-13
+"""A new direction shorter than this share of the norm is rounding error: the space is invariant."""
+
 
 @dataclass
 class Ritz:
@@ -32,7 +37,7 @@ def largest(product: Product, k: int, known: Array, start: Array | None, tol: fl
     n: int = known.shape[1]
     v = rng.standard_normal(n)
     if start is not None:
-        v = start.sum(axis=1) + 1e-6 * v / np.sqrt(n)
+        v = start.sum(axis=1) + _START_NOISE * v / np.sqrt(n)
     best = _iterate(product, k, known, v, tol, max_steps, rng, scale=0)
     while best.converged and best.values[0] > (bar := best.values[-1] + 10 * tol * best.scale):
         found = np.vstack([known, best.vectors])
@@ -59,6 +64,7 @@ def _iterate(
     rng: np.random.Generator,
     scale: float,
 ) -> Ritz:
+    """Run one Krylov sequence from v, restarting from the best Ritz vectors whenever the basis is full."""
     first, n = known.shape
     size = min(2 * k + 20, n - first - 1)
     basis = np.empty((first + size + 1, n))
@@ -77,7 +83,7 @@ def _iterate(
             w -= drift @ earlier
             beta = np.sqrt(w @ w)
             scale = max(scale, abs(T[j, j]), beta)
-            if beta <= 1e-13 * scale:  # the space is invariant
+            if beta <= _BREAKDOWN * scale:
                 beta, V[j + 1] = 0, _direction(rng.standard_normal(len(w)), earlier)
             elif drift @ drift > beta**2:  # after so much cancellation, w is not yet orthogonal
                 V[j + 1] = _direction(w, earlier)

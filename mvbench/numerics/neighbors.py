@@ -17,6 +17,9 @@ Metric = Literal["euclidean", "cosine", "correlation"]
 EXACT_UP_TO = 10_000
 """With more samples, the neighbours in a dense view are approximate, though still deterministic."""
 _PROBES = 16
+"""The cells that an approximate search visits for each sample."""
+_CONSTANT = 1e-24
+"""A sample whose variance is below this share of its squared mean is constant up to rounding error."""
 _SAME_PROFILE = 1e-10
 """Standardised samples that differ by no more than this differ by rounding error."""
 _SHARED_WIDTH = 32
@@ -24,7 +27,7 @@ _SHARED_WIDTH = 32
 
 
 def row_blocks(n_rows: int, row_length: int, entries: int = 2**19) -> Iterator[slice]:
-    """Yield slices of rows that stay in the cache, or else have enough rows for a fast matrix product."""
+    """Yield slices of rows that stay in the CPU's cache, or else have enough rows for a fast matrix product."""
     step = max(entries // max(row_length, 1), 128)
     return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
 
@@ -42,7 +45,7 @@ def sq_distances(X: Matrix, Y: Matrix | None = None) -> Array:
 
 
 def distance_factors(X: Array) -> tuple[Array, Array]:
-    """Return P and Q such that PQ' holds the squared distances between the rows of X, up to rounding."""
+    """Return P and Q such that PQ' holds the squared distances between the rows of X, up to rounding error."""
     norms, ones = sq_row_norms(X), np.ones(len(X), dtype=X.dtype)
     return np.column_stack([X, ones, norms]), np.column_stack([-2 * X, norms, ones])
 
@@ -126,9 +129,8 @@ def _approximate(X: Array, k: int) -> tuple[Array, Array]:
     """
     import faiss
 
-    if (
-        sys.platform == "darwin"
-    ):  # there faiss and scikit-learn each bring an OpenMP, and two thread pools crash
+    # On macOS, Faiss and scikit-learn each bring an OpenMP, and two thread pools crash.
+    if sys.platform == "darwin":
         faiss.omp_set_num_threads(1)
     n, d = X.shape
     scale = max(X.max(), -X.min()) or 1
@@ -159,7 +161,7 @@ def _approximate(X: Array, k: int) -> tuple[Array, Array]:
 def _inverse_deviations(X: Matrix, mean: Array, sq_deviations: Array) -> Array:
     """Return each sample's reciprocal standard deviation, or 0 if the sample is constant."""
     d = X.shape[1]
-    varies = sq_deviations > 1e-24 * d * mean**2
+    varies = sq_deviations > _CONSTANT * d * mean**2
     return np.sqrt(np.divide(d - 1, sq_deviations, out=np.zeros(len(mean)), where=varies))
 
 

@@ -42,7 +42,7 @@ def shrink_columns(A: Tensor, tau: float) -> Tensor:
 
 
 def _spectrum_below(G: Tensor, limit: float) -> bool:
-    """Are all eigenvalues of the symmetric G below the limit? Then limit I - G has a Cholesky factor."""
+    """Tell whether all eigenvalues of the symmetric G are below the limit: limit I - G has a Cholesky factor."""
     xp = namespace(G)
     if float(xp.max(xp.linalg.diagonal(G))) >= limit:
         return False
@@ -53,10 +53,10 @@ def _spectrum_below(G: Tensor, limit: float) -> bool:
     return True
 
 
-def _survivors(A: Tensor, tau: float) -> tuple[Tensor, Tensor]:
+def _vectors_above(A: Tensor, tau: float) -> tuple[Tensor, Tensor]:
     """Return the left singular vectors U of the values above tau, and U with each scaled by 1 - tau / value."""
     xp = namespace(A)
-    # Two proofs that nothing is left, each about twenty times cheaper than the next step.
+    # Two tests that no singular value exceeds tau, each about twenty times cheaper than the next step.
     if frobenius(A) <= tau or _spectrum_below(gram := A @ A.T, tau**2):
         return A[:, :0], A[:, :0]
     squares, U = xp.linalg.eigh(gram)
@@ -70,7 +70,7 @@ def svt_factors(A: Tensor, tau: float) -> tuple[Tensor, Tensor]:
 
     It diagonalises A A^T, so A should have no more rows than columns. O may have no columns.
     """
-    U, scaled = _survivors(A, tau)
+    U, scaled = _vectors_above(A, tau)
     return U, scaled.T @ A
 
 
@@ -79,6 +79,6 @@ def svt(A: Tensor, tau: float) -> Tensor:
     r, n = A.shape
     if r > n:
         return svt(A.T, tau).T
-    U, scaled = _survivors(A, tau)
+    U, scaled = _vectors_above(A, tau)
     rank = U.shape[1]
     return U @ (scaled.T @ A) if 2 * rank * n <= r * (rank + n) else (U @ scaled.T) @ A

@@ -7,6 +7,9 @@ from scipy import sparse
 
 from mvbench.arrays import Array, Sparse
 
+_QP_TOL = 1e-13
+"""Just above the rounding error of a scaled quadratic program. As a ridge, it makes the solution unique."""
+
 
 def _shift(rows: Array) -> Array:
     """Return the t of each row for which max(row - t, 0) sums to 1."""
@@ -32,7 +35,7 @@ def _michelot(
     while True:
         mask = active.astype(values.dtype)
         shifted = values - spread((total(values * mask) - 1) / total(mask))
-        # After the first pass the active set only shrinks; insisting on that keeps rounding from cycling.
+        # After the first pass the active set only shrinks. Enforcing that keeps rounding errors from cycling.
         positive = shifted > 0 if first else active & (shifted > 0)
         if np.array_equal(positive, active):
             return np.maximum(shifted, 0, out=shifted)
@@ -61,7 +64,7 @@ def project_to_sparse(rows: Array) -> Sparse:
     n, width = rows.shape
     groups = max(width // 8, 1)
     maxima = rows[:, : width - width % groups].reshape(n, -1, groups).max(axis=1)
-    # Fewer entries need a smaller shift. The second bound holds when rounding swallows the 1 in the first.
+    # Fewer entries need a smaller shift. The second bound serves entries so large that the first is inexact.
     kept = np.flatnonzero(rows >= np.minimum(_shift(maxima), maxima.max(axis=1, keepdims=True)))
     indptr = np.searchsorted(kept, width * np.arange(n + 1)).astype(np.int32)
     S = sparse.csr_array(
@@ -78,7 +81,7 @@ def simplex_qp(H: Array, g: Array) -> Array:
     """
     m = len(g)
     scale = max(np.abs(H).max(), np.abs(g).max()) or 1
-    H, g = (H + H.T) / (2 * scale) + 1e-13 * np.eye(m), g / scale
+    H, g = (H + H.T) / (2 * scale) + _QP_TOL * np.eye(m), g / scale
     x, free = np.full(m, 1 / m), np.ones(m, dtype=bool)
     for _ in range(20 * m):
         ones = np.ones((1, free.sum()))
@@ -91,7 +94,7 @@ def simplex_qp(H: Array, g: Array) -> Array:
             x[room.argmin()], free[room.argmin()] = 0, False
             continue
         gradient = H @ x - g
-        if gradient.min() >= gradient[free].min() - 1e-13:
+        if gradient.min() >= gradient[free].min() - _QP_TOL:
             break
         free[gradient.argmin()] = True
     return x / x.sum()

@@ -8,13 +8,16 @@ from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import normalized
 from mvbench.numerics.scaling import unit_rows
 
+_SPARSE_BELOW = 0.15
+"""A graph with less than this share of its entries non-zero multiplies faster as a sparse matrix."""
+
 
 def normalized_eigenpairs(W: Matrix, c: int, tol: float | None = None) -> tuple[Array, Array]:
     """Return the top c eigenpairs of D^-1/2 W D^-1/2 for a symmetric W.
 
     Of more than c connected components, the largest c get an eigenvector each.
     """
-    if not sparse.issparse(W) and np.count_nonzero(W) < 0.15 * W.size:
+    if not sparse.issparse(W) and np.count_nonzero(W) < _SPARSE_BELOW * W.size:
         W = sparse.csr_array(W)
     perron = None
     if sparse.issparse(W) and W.data.min(initial=0) >= 0:

@@ -17,7 +17,7 @@ from mvbench.numerics.device import Tensor
 from mvbench.numerics.krylov import conjugate_gradients
 
 BLOCK = 64
-"""Rows solved together. A block stays in the cache, and stops as soon as its own rows are done."""
+"""Rows solved together. A block stays in the CPU's cache, and stops as soon as its own rows are done."""
 GAIN, GAIN_PER_CONDITION = 3e-7, 1e-8
 """The factor by which one correction is trusted to reduce the error: at best, and given the condition number."""
 SINGLE_PRECISION_BELOW = 1e5

@@ -14,7 +14,15 @@ from mvbench.numerics.neighbors import nearest
 from mvbench.numerics.views import Views
 
 _MOST_PATTERNS = 16
-"""So many sets of present views get a joint search. For samples with a rarer set, the views' votes stand in."""
+"""So many sets of present views get a joint search. Samples with a rarer set use the views' votes instead."""
+_EDGES, _LEAST_NEIGHBORS, _MOST_NEIGHBORS = 320_000, 16, 64
+"""Each sample gets as many neighbours, within these limits, as keeps a graph to so many edges."""
+_SCALE_NEIGHBORS = 10
+"""A sample's local scale is its root mean square distance to so many neighbours."""
+_ORTHOGONAL = 1 - 1e-9
+"""The cosine distance from which two sparse samples have no feature in common."""
+_LARGEST_RELATIVE = 40
+"""Relative squared distances are capped here, so that no neighbour's weight vanishes."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +50,8 @@ class Neighborhoods:
 
     def __init__(self, data: WeightedViews) -> None:
         n = len(data.present)
-        self.k = int(min(np.clip(320_000 // n, 16, 64), n // 2))
-        """The neighbours kept: fewer in large sets, which bounds the graphs."""
+        self.k = int(min(np.clip(_EDGES // n, _LEAST_NEIGHBORS, _MOST_NEIGHBORS), n // 2))
+        """The neighbours kept for each sample."""
         self.shares = data.present * data.weights
         self.shares /= self.shares.sum(axis=1, keepdims=True) + TINY
         self.views = [_neighbors(Z, has, self.k) for Z, has in zip(data.views, data.present.T)]
@@ -82,16 +90,16 @@ def _neighbors(Z: Matrix, has: Array, k: int, *, by_density: bool = True) -> tup
         return all_indices, all_closeness
     if sparse.issparse(Z):
         indices, distances = nearest(Views.of([Z]), k, "cosine")
-        closeness = 1.0 * (distances < 1 - 1e-9)  # some feature in common
+        closeness = 1.0 * (distances < _ORTHOGONAL)
     elif by_density:
         indices, distances = nearest(Views.of([Z]), k + k // 2)
-        reach = distances[:, :10].mean(axis=1)
-        least = max(np.median(reach) / 4, distances.mean() / 100, 1e-100)  # duplicates have no reach
-        reach = np.sqrt(np.maximum(reach, least))
-        relative = distances / reach[:, None] / reach[indices]
+        scale = distances[:, :_SCALE_NEIGHBORS].mean(axis=1)
+        least = max(np.median(scale) / 4, distances.mean() / 100, 1e-100)  # it is 0 among duplicates
+        scale = np.sqrt(np.maximum(scale, least))
+        relative = distances / scale[:, None] / scale[indices]
         order = np.argsort(relative, axis=1, kind="stable")[:, :k]
         indices = np.take_along_axis(indices, order, axis=1)
-        closeness = np.exp(-np.minimum(np.take_along_axis(relative, order, axis=1), 40) / 4)
+        closeness = np.exp(-np.minimum(np.take_along_axis(relative, order, axis=1), _LARGEST_RELATIVE) / 4)
     else:
         indices = nearest(Views.of([Z]), k)[0]
         closeness = np.ones(indices.shape)

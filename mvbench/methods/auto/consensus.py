@@ -8,6 +8,7 @@ from scipy.spatial.distance import pdist
 from mvbench.arrays import Array, Sparse
 from mvbench.methods.auto.diffusion import (
     ISLANDS,
+    REMAINDER,
     Diffusion,
     links_between,
     partition,
@@ -15,6 +16,9 @@ from mvbench.methods.auto.diffusion import (
 )
 from mvbench.numerics.constants import TINY
 from mvbench.numerics.kmeans import indicator
+
+_REMAINDERS = 0.15, 0.35
+"""The direct partitions use a longer and a shorter walk: see `Diffusion.map`."""
 
 
 def merge(W: Sparse, labels: Array, c: int) -> Array:
@@ -38,14 +42,14 @@ def merge(W: Sparse, labels: Array, c: int) -> Array:
 def ensemble(graphs: list[Sparse], diffusions: list[Diffusion], c: int) -> list[Array]:
     """Return four partitions of each graph: two direct, and two that are cut finer and then merged.
 
-    All of them lean towards clusters of like size. So if a graph falls into c islands, that partition joins
-    them with a majority.
+    All of them favour clusters of equal size. So if a graph falls into c islands, that partition is added too,
+    often enough to be the majority.
     """
     members = []
     for diffusion in diffusions:
-        members += [partition(diffusion.map(c, remainder), c, n_init=8) for remainder in (0.15, 0.35)]
+        members += [partition(diffusion.map(c, remainder), c, n_init=8) for remainder in _REMAINDERS]
         for pieces in (c + max(1, c // 3), c + max(2, 2 * c // 3)):
-            members.append(merge(graphs[0], partition(diffusion.map(pieces, 0.3), pieces, n_init=4), c))
+            members.append(merge(graphs[0], partition(diffusion.map(pieces, REMAINDER), pieces, n_init=4), c))
     cuts = [diffusion.islands(W, c) for W, diffusion in zip(graphs, diffusions)]
     isolation, labels = max(cuts, key=lambda cut: cut[0])
     if labels is not None and isolation > ISLANDS:
@@ -72,8 +76,8 @@ def consensus(members: list[Array], c: int) -> tuple[Array, Array]:
 def _cores(tree: Array, c: int, least: float) -> tuple[Array, Array]:
     """Return the rows and labels of the highest cut with c branches of at least ``least`` samples.
 
-    A few strays on which the members disagree would otherwise use up a cluster. If no cut has so many
-    branches, any size will do.
+    Without that limit, a few samples on which the partitions disagree could form a cluster of their own. It is
+    dropped if no cut meets it.
     """
     n = len(tree) + 1
     tree[:, 2] = np.arange(1, n)  # equal heights could not be cut apart

@@ -13,13 +13,19 @@ from mvbench.numerics.neighbors import sq_distances
 from mvbench.numerics.scaling import unit_rows
 
 ISLANDS = 0.6
-"""From this isolation on, clusters count as islands."""
+"""From this isolation on, clusters count as islands: nearly disconnected parts of the graph."""
+REMAINDER = 0.3
+"""The usual length of a walk, as the weight that it leaves to the first unwanted eigenvector."""
 LARGE = 5000
 """Beyond this many samples, eigenvectors are fewer and less exact."""
+_ROUGH_TOL, _FINE_TOL = 0.02, 1e-6
+"""The residual at which large problems are first solved, and the least that any is solved to."""
+_LEAST_GAP = 1.5
+"""Clusters are no islands unless the next Laplacian eigenvalue is this many times their last."""
 
 
 def sample_size(c: int) -> int:
-    """Return how many top rows stand for all when c clusters are formed; the rest then join the nearest."""
+    """Return how many of the first rows are used to form c clusters. The rest then join the nearest."""
     return max(3000, 30 * c)
 
 
@@ -38,14 +44,14 @@ class Diffusion:
 
     @classmethod
     def of(cls, W: Sparse, count: int) -> "Diffusion":
-        """Solve only as exactly as the eigenvalues' distance from 1 calls for; most of them are in the bulk."""
+        """Find ``count`` eigenpairs of W, to a tenth of the typical distance of their eigenvalues from 1."""
         degrees = W.sum(axis=1)
         W = W + sparse.diags_array(1.0 * (degrees == 0))  # an isolated sample is a component like any other
         N, perron = normalized(W), np.sqrt(W.sum(axis=1))
-        tol, vectors = 0.02 if len(degrees) > LARGE else 1e-6, None
+        tol, vectors = _ROUGH_TOL if len(degrees) > LARGE else _FINE_TOL, None
         while True:
             values, vectors = top_eigenpairs(N, count, vectors, perron=perron, tol=tol)
-            needed = max((1 - values[len(values) * 2 // 3]) / 10, 1e-6)
+            needed = max((1 - values[len(values) * 2 // 3]) / 10, _FINE_TOL)
             if tol <= needed:
                 return cls(values, vectors * (degrees > 0)[:, None])
             tol = needed / 2
@@ -58,17 +64,19 @@ class Diffusion:
     def islands(self, W: Sparse, c: int) -> tuple[float, Array | None]:
         """Return how isolated the c clusters of the first c eigenvectors are, and those clusters if at all.
 
-        Isolation is the log of the ratio of the Laplacian's eigenvalue c + 1 to the clusters' worst conductance:
-        how much better they are sealed than they could be split further. It tells islands from pieces of a curve
-        or a sheet, whose eigenvalues are all near 1, and it does not care how unequal they are.
+        Isolation is the log of the ratio of the Laplacian's eigenvalue c + 1 to the clusters' worst conductance.
+        It is large if cutting the clusters apart is much cheaper than any further cut. Unlike the eigenvalues
+        alone, it tells islands of any sizes from the pieces of a curve or a surface.
         """
-        leaks = 1.001 - self.values[c - 1 : c + 1]
-        if len(leaks) < 2 or leaks[1] < 1.5 * leaks[0]:  # no conductance is much below its own eigenvalue
+        laplacian = 1.001 - self.values[c - 1 : c + 1]
+        if (
+            len(laplacian) < 2 or laplacian[1] < _LEAST_GAP * laplacian[0]
+        ):  # no conductance is much below its own eigenvalue
             return 0, None
         labels = partition(unit_rows(self.vectors[:, :c]), c, n_init=4)
         links = links_between(W, labels)
         conductance = 1 - (links.diagonal() / (links.sum(axis=1) + 1e-100)).min()
-        return max(np.log(leaks[1] / (conductance + 0.001)), 0), labels
+        return max(np.log(laplacian[1] / (conductance + 0.001)), 0), labels
 
 
 def partition(E: Array, c: int, n_init: int) -> Array:

@@ -1,6 +1,6 @@
 """Auto: multi-view clustering with nothing to tune. It has no objective; it is a consensus of partitions.
 
-1. Scale each view to suit its numbers (`features`), and drop those that no other bears out (`weights`).
+1. Scale each view to suit its numbers (`features`), and drop those that agree with no other (`weights`).
 2. Find neighbours in each view and in the denoised joint space, and fuse them into three graphs (`affinity`).
 3. Unless it is given, read the number of clusters from the first graph (`number`).
 4. Partition the diffusion map of each graph four times (`diffusion`), and take the consensus (`consensus`).
@@ -20,7 +20,7 @@ from mvbench.arrays import Array
 from mvbench.errors import InputError
 from mvbench.methods.auto.affinity import Neighborhoods, WeightedViews
 from mvbench.methods.auto.consensus import confidence, consensus, ensemble
-from mvbench.methods.auto.diffusion import LARGE, Diffusion
+from mvbench.methods.auto.diffusion import LARGE, REMAINDER, Diffusion
 from mvbench.methods.auto.features import rescale
 from mvbench.methods.auto.number import Evidence, weigh_numbers
 from mvbench.methods.auto.order import content_order
@@ -39,8 +39,11 @@ class Survey:
     data: WeightedViews
     """The views that have weight."""
     scalings: tuple[str, ...]
+    """The name of the scaling chosen for each view."""
     agreement: Array
+    """(n_views, n_views): see `view_agreement`."""
     weights: Array
+    """(n_views,), summing to 1."""
 
 
 @cached
@@ -140,4 +143,4 @@ class Auto(Clusterer):
         back = np.argsort(found.order)
         self.confidence_ = confidence(graphs[0], labels, together)[back]
         self.affinity_ = graphs[0][back][:, back]
-        return Solution(labels=labels[back], embedding=diffusions[0].map(c, 0.3)[back])
+        return Solution(labels=labels[back], embedding=diffusions[0].map(c, REMAINDER)[back])

@@ -1,4 +1,4 @@
-"""Scalings chosen by the kind of numbers in a view, and the space in which all views are seen at once."""
+"""Scalings chosen by the kind of numbers in a view, and the space that joins all views."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,20 @@ from mvbench.numerics.units import EXTREME, Extent, divide_columns, extreme_expo
 from mvbench.numerics.views import join
 
 WIDE = 20
-"""From this many features on, a sample's direction says more than its length."""
+"""From this many features on, samples are compared by direction, and their lengths are dropped."""
 COUNT_SCALINGS = ("tf-idf", "Pearson residuals")
 """How the names of the scalings for counts begin."""
 
+_MOST_VARIANCE = 25
+"""The cap on a Pareto-scaled feature's variance, as a multiple of the median, so that no feature dominates."""
+_COUNT_FEATURES, _INTENSITY_FEATURES = 100, 1000
+"""The fewest features for which whole numbers, or any non-negative ones, may be counts as in omics."""
+_DEPTH_SAMPLE, _DEPTH_VARIATION, _DEPTH_EXPLAINED = 1000, 0.15, 0.6
+"""On so many samples, totals matter if they vary by this share and three components explain this much of them."""
+_RESIDUAL_CELLS, _RESIDUAL_FEATURES = 20_000_000, 500
+"""Pearson residuals are dense, so they are kept to so many cells, but to no fewer features."""
+_LARGEST_RESIDUAL = 4
+"""Residuals are clipped here, so that one rare count does not decide a sample's neighbours."""
 _MOST_COMPONENTS = 200
 _EXACT_UP_TO = 2000
 """Principal components are exact where there are at most this many samples, or features."""
@@ -57,38 +67,42 @@ def _tf_idf(X: Matrix) -> Matrix:
 
 
 def _pareto(X: Array) -> Array:
-    """Shrink each feature's spread to its square root, and cap it: large features lead, but never rule."""
+    """Pareto scaling: centre each feature and divide it by the root of its standard deviation.
+
+    Non-negative values are first replaced by their roots. The resulting variance is capped at `_MOST_VARIANCE`.
+    """
     if X.min() >= 0:
         X = np.sqrt(X)
     spread = X.std(axis=0) + TINY
-    return (X - X.mean(axis=0)) / spread * np.sqrt(np.minimum(spread / np.median(spread), 25))
+    return (X - X.mean(axis=0)) / spread * np.sqrt(np.minimum(spread / np.median(spread), _MOST_VARIANCE))
 
 
 def _counts_led_by_depth(X: Matrix, scaled: Matrix) -> bool:
     """Tell whether these are counts whose totals differ so much that the leading components follow them."""
     values = X.data if sparse.issparse(X) else X
-    least_features = 100 if (values == np.rint(values)).all() else 1000  # intensities, or estimated counts
+    least_features = _COUNT_FEATURES if (values == np.rint(values)).all() else _INTENSITY_FEATURES
     if X.shape[1] < least_features or values.min() < 0:
         return False
-    totals = X.sum(axis=1)[:1000]
-    if totals.std() <= 0.15 * totals.mean():
+    totals = X.sum(axis=1)[:_DEPTH_SAMPLE]
+    if totals.std() <= _DEPTH_VARIATION * totals.mean():
         return False
     depth = np.log1p(totals) - np.log1p(totals).mean()
-    leading = unit_rows(principal_components(scaled[:1000], 3).T)
-    return bool(np.sum((leading @ depth) ** 2) > 0.6 * depth @ depth)
+    leading = unit_rows(principal_components(scaled[:_DEPTH_SAMPLE], 3).T)
+    return bool(np.sum((leading @ depth) ** 2) > _DEPTH_EXPLAINED * depth @ depth)
 
 
 def _pearson_residuals(X: Matrix) -> Array:
     """Return (count - expected) / its negative-binomial deviation, for as many abundant features as fit."""
-    X = dense(X[:, np.argsort(-X.sum(axis=0), kind="stable")[: max(500, 20_000_000 // X.shape[0])]])
+    kept = max(_RESIDUAL_FEATURES, _RESIDUAL_CELLS // X.shape[0])
+    X = dense(X[:, np.argsort(-X.sum(axis=0), kind="stable")[:kept]])
     expected = np.outer(X.sum(axis=1), X.sum(axis=0) / X.sum())
     residuals = X - expected
     dispersion = np.maximum((residuals**2 - expected).sum(axis=0) / (expected**2).sum(axis=0), 0)
-    # Mostly one dispersion for all: a feature's own would also divide away what sets the clusters apart.
+    # Each dispersion is shrunk towards a common one, as a feature's own includes the variance between clusters.
     usual = np.minimum(dispersion, np.quantile(dispersion, 0.9))
     dispersion = 0.2 * dispersion + 0.8 * np.average(usual, weights=np.minimum(expected.mean(axis=0), 5))
     residuals /= np.sqrt(expected + dispersion * expected**2 + TINY)
-    return residuals.clip(-4, 4, out=residuals)
+    return residuals.clip(-_LARGEST_RESIDUAL, _LARGEST_RESIDUAL, out=residuals)
 
 
 def principal_components(X: Matrix, count: int) -> Array:
@@ -107,10 +121,10 @@ def principal_components(X: Matrix, count: int) -> Array:
 
 
 def joint_coordinates(scaled: Sequence[Matrix], weights: Array) -> Array:
-    """Return the weighted views side by side, with the principal components that look like noise turned down.
+    """Return the weighted views side by side, with less weight on the principal components of noise.
 
-    Noise alone reaches the edge of the Marchenko-Pastur law. Its level is what the components beyond the edge
-    leave of the variance, so the two are estimated in turn.
+    The variances of noise components end at the edge of the Marchenko-Pastur law. That edge depends on the noise
+    level, which is the variance outside the components above the edge, so the two are estimated in turn.
     """
     J = join([Z * np.sqrt(weight / (total_variance(Z) or 1)) for Z, weight in zip(scaled, weights)])
     n, d = J.shape

@@ -14,20 +14,24 @@ from mvbench.numerics.scaling import unit_rows
 MOST_CLUSTERS = 120
 _SAMPLE, _TEST_SAMPLE = 3000, 800
 """The samples on which numbers are scored, and on which the data are compared with noise."""
+_GAP_FLOOR = 0.2
+"""Added to both eigenvalues of a gap, so that a ratio of two tiny ones does not count."""
+_NOISE_DEVIATIONS, _LEAST_MARGIN = 5, 0.15
+"""An eigenvalue must beat those of shuffled data by so many deviations, and by this much, on a log scale."""
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """What speaks for each number of clusters, and for there being clusters at all."""
+    """The scores of each number of clusters, and the test of whether there are clusters at all."""
 
     candidates: Array
     """The numbers considered, from 2."""
     scores: Array
     """For each: the gap in the graph's spectrum after it, plus a bonus if its clusters are islands."""
     cohesion: Array
-    """The leading eigenvalues of the graph on a sample, from the second; near 1, a walk is slow to leave."""
+    """The leading eigenvalues of the graph on a sample, from the second. Near 1, they mean clusters."""
     noise: Array
-    """The bound on each of these for data whose features were shuffled apart."""
+    """The bound on each of these for data whose features were shuffled independently."""
     stable: bool
     """An eigenvalue beats that bound, or some number cuts the graph into islands."""
 
@@ -45,18 +49,23 @@ def weigh_numbers(data: WeightedViews) -> Evidence:
     if not len(candidates):
         return Evidence(candidates, np.empty(0), np.empty(0), np.empty(0), stable=False)
     diffusion = Diffusion.of(W, candidates[-1] + 1)
-    leaks = np.maximum(1 - diffusion.values, 0)
+    laplacian = np.maximum(1 - diffusion.values, 0)
     isolation = np.array([diffusion.islands(W, c)[0] for c in candidates])
-    scores = np.log((leaks[2:] + 0.2) / (leaks[1:-1] + 0.2)) + np.maximum(isolation - ISLANDS, 0) / 2
+    scores = (
+        np.log((laplacian[2:] + _GAP_FLOOR) / (laplacian[1:-1] + _GAP_FLOOR))
+        + np.maximum(isolation - ISLANDS, 0) / 2
+    )
 
-    sample, count, rng = data.head(_TEST_SAMPLE), min(len(leaks), 11), np.random.default_rng(0)
+    sample, count, rng = data.head(_TEST_SAMPLE), min(len(laplacian), 11), np.random.default_rng(0)
     cohesion = diffusion.values if n <= _TEST_SAMPLE else Diffusion.of(_graph(sample), count).values
     repeats = 8 if n > 100 else 20
     shuffles = [Diffusion.of(_graph(_shuffled(sample, rng)), count).values[1:] for _ in range(repeats)]
     logs = np.log(1.01 - np.array(shuffles))
     spread = np.maximum(logs.std(axis=0, ddof=1), logs.std(axis=0, ddof=1).mean())
-    noise = 1.01 - np.exp(logs.mean(axis=0) - np.maximum(5 * spread, 0.15))
-    stable = (cohesion[1:count] > noise).any() or isolation.max() > 1 + 80 / n  # few samples leave gaps
+    noise = 1.01 - np.exp(logs.mean(axis=0) - np.maximum(_NOISE_DEVIATIONS * spread, _LEAST_MARGIN))
+    stable = (
+        cohesion[1:count] > noise
+    ).any() or isolation.max() > 1 + 80 / n  # few samples leave gaps by chance
     return Evidence(candidates, scores, cohesion[1:count], noise, bool(stable))
 
 
@@ -66,7 +75,7 @@ def _graph(data: WeightedViews) -> Sparse:
 
 
 def _shuffled(data: WeightedViews, rng: np.random.Generator) -> WeightedViews:
-    """Return data with the same values in every feature, dealt out to the samples independently."""
+    """Return data in which each feature's values are shuffled among the samples."""
 
     def shuffle(Z: Matrix) -> Matrix:
         if sparse.issparse(Z) and Z.nnz:

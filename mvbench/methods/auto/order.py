@@ -12,8 +12,8 @@ from mvbench.numerics.views import Views
 def content_order(views: Views) -> Array:
     """Return the rows sorted by a checksum of their numbers.
 
-    Ties, subsamples and k-means starts then fall the same way however the input was ordered, and the top rows
-    are as good as a random sample.
+    Ties, subsamples and k-means starts then do not depend on the order of the input, and the first rows are a
+    random sample.
     """
     keys = np.zeros(views.n_samples, dtype=np.uint64)
     for X in views:

@@ -13,9 +13,9 @@ from mvbench.numerics.neighbors import sq_distances
 from mvbench.numerics.scaling import unit_rows
 
 _SAMPLE = 600
-"""Agreement is measured on this many samples from the top, which `content_order` makes a random sample."""
+"""Agreement is measured on so many of the first samples, which `content_order` makes a random sample."""
 _FULL_WEIGHT = 0.25
-"""A view has full weight from this share of the best view's support."""
+"""A view has full weight from this share of the best view's agreement beyond chance."""
 
 
 def _ranks(X: Matrix, seed: int) -> Array:
@@ -26,7 +26,7 @@ def _ranks(X: Matrix, seed: int) -> Array:
         X = unit_rows(X)
         D = -dense(X @ X.T)
     np.fill_diagonal(D, -np.inf)
-    shuffle = np.random.default_rng(seed).permutation(len(D))  # ties that fell alike would pass for agreement
+    shuffle = np.random.default_rng(seed).permutation(len(D))  # ties in one order would look like agreement
     ranks = np.empty(D.shape, dtype=np.int16)
     np.put_along_axis(ranks, shuffle[D[:, shuffle].argsort(axis=1)], np.arange(len(D)) - 1, axis=1)
     return ranks
@@ -64,9 +64,9 @@ def _self_agreement(Z: Matrix) -> float:
 
 
 def view_weights(scaled: Sequence[Matrix], present: Array, agreement: Array) -> Array:
-    """Return weights that sum to 1: equal for views that another bears out, and 0 for those that none does.
+    """Return weights that sum to 1: equal for views that agree with another, and 0 for those that do not.
 
-    If no two views agree, each is judged against itself; if that settles nothing, they weigh the same.
+    If no two views agree, the halves of each view are compared. If those do not agree either, all weigh the same.
     """
     varies = np.array([Z.shape[1] > 0 for Z in scaled])
     chance = (present.T.astype(float) @ present).clip(1, _SAMPLE) ** -0.5

@@ -24,6 +24,8 @@ LEAST_RATIO = 0.8
 """Below this share, a trial has merged or lost clusters of its start."""
 OUTLIER = 3
 """Samples beyond this multiple of sqrt(S) from the median do not count, as the kernel is meant to ignore them."""
+_ROUNDING = 1e-12
+"""A variance below this share of S is rounding error."""
 MAX_HALVINGS = 60
 """After so many, the penalty is below the rounding error of J."""
 MAX_TRIALS = 8
@@ -47,7 +49,7 @@ def variance_ratio(points: Points, V: Array) -> float:
     explained = np.sum(sq_row_norms(sums) / np.maximum(Y.sum(axis=0), 1))
     total = sq_row_norms(X).sum()
     between = explained - np.sum(sums.sum(axis=0) ** 2) / X.shape[0]
-    rounding_error = 1e-12 * points.scale * X.shape[0]
+    rounding_error = _ROUNDING * points.scale * X.shape[0]
     return float(max(between, rounding_error) / max(total - explained, rounding_error))
 
 

@@ -1,4 +1,4 @@
-"""Samples as the c-means methods hold them: scaled, centred, and in blocks that fit the cache.
+"""Samples as the c-means methods hold them: scaled, centred, and in blocks.
 
 Each sample x is lifted to (x, 1, |x|^2). One product with (-2v, |v|^2, 1) then gives its squared distance to
 a centre v, and one product with the weights gives both the weighted sums and their totals.
@@ -19,6 +19,7 @@ from mvbench.numerics.units import Extent, common_magnitude, divide_columns, ext
 from mvbench.numerics.views import Views, cached, join
 
 BLOCK = 8192
+"""Samples handled together, so that their memberships fit the CPU's cache."""
 
 
 @dataclass(frozen=True)

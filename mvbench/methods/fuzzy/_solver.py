@@ -19,6 +19,17 @@ from mvbench.numerics.trace import Trace
 
 Init = Literal["k-means++", "random"]
 SINGLE_PRECISION_FROM = 50_000
+"""With fewer samples, converting them costs about what single precision saves."""
+_SINGLE_RANGE = 1e-5, 1e10
+"""The distances from the median whose squares, and their reciprocals, single precision can sum."""
+_SINGLE_RESOLUTION = 1e-7
+"""The least step that single precision resolves, as a share of the largest such distance."""
+_RISE = 1e-12
+"""The relative rise of J that counts as rounding error."""
+_LEAST_BANDWIDTH = 1e-12
+"""The floor of a cluster's mean squared distance as a share of S, for a cluster of equal samples."""
+_SEED_SAMPLE, _SEED_TRIALS = 10_000, 16
+"""k-means++ sees this many samples, or 100 for each cluster, and picks each seed from so many candidates."""
 _STEP_LENGTHS = (*0.5 ** np.arange(30), 0)
 
 
@@ -48,6 +59,7 @@ class Objective:
         return _positive(-2 * below_one), K
 
     def dissimilarity(self, D: Array) -> Array:
+        """Return d for squared distances D."""
         return self.measure(D)[0]
 
     def membership(self, d: Array) -> Array:
@@ -61,6 +73,7 @@ class Objective:
         return U
 
     def weights(self, U: Array) -> Array:
+        """Return U^m."""
         return np.square(U) if self.m == 2 else U**self.m
 
     def closeness(self, V: Array) -> Array:
@@ -85,7 +98,7 @@ class State:
     """Sums of the lifted samples under the weights w = u^m K."""
     J: float
     """The objective at (U, V)."""
-    moved: float
+    J_at_old_U: float
     """The terms of J that depend on V, at the previous memberships. Only the penalty needs it."""
     settled: bool
     """No membership differs from the previous one by more than the tolerance."""
@@ -108,7 +121,7 @@ def sweep(
     """Update the memberships and gather the sums in one pass over the samples."""
     eta, lifted = objective.eta, lift_centers(V)
     penalty = -objective.separation(V)
-    state = State(V, [], np.zeros_like(lifted), J=penalty, moved=penalty, settled=previous is not None)
+    state = State(V, [], np.zeros_like(lifted), J=penalty, J_at_old_U=penalty, settled=previous is not None)
     for b, block in enumerate(points.blocks):
         d, K = objective.measure(lifted.astype(block.dtype, copy=False) @ block)
         U = objective.membership(d)
@@ -120,7 +133,7 @@ def sweep(
         if previous is not None:
             state.settled = state.settled and np.abs(U - previous.U[b]).max() <= tol
             if objective.beta:
-                state.moved += np.vdot(objective.weights(previous.U[b]), d)
+                state.J_at_old_U += np.vdot(objective.weights(previous.U[b]), d)
         if K is not None:
             W *= K
         state.moments += (block @ W.T).T
@@ -160,10 +173,11 @@ def minimize(
     trace, state = Trace(), sweep(points, V, objective)
     floor = least_mass * state.mass
     for _ in range(max_iter):
+        # v_i += t g_i / (A_i + beta B_i), with the first t of 1, 1/2, ... that does not raise J; then U follows
         step = _quotient(*descent(state, objective))
         for t in _STEP_LENGTHS:
             trial = sweep(points, state.V + t * step, objective, state, tol)
-            if not objective.beta or trial.moved + state.atypicality <= state.J + 1e-12 * abs(state.J):
+            if not objective.beta or trial.J_at_old_U + state.atypicality <= state.J + _RISE * abs(state.J):
                 break
         state, shift = trial, t * np.linalg.norm(step, axis=1).max()
         if objective.beta and (state.mass < floor).any():
@@ -178,16 +192,18 @@ def minimize(
 def fuzzy_c_means(points: Points, V: Array, m: float, *, max_iter: int, tol: float) -> tuple[Array, Trace]:
     """Minimise FCM's objective from V.
 
-    On many samples the way is covered in single precision, at half the cost, as far as that can resolve it.
+    On many samples the early iterations are in single precision, at half the cost, while that resolves their steps.
     The last iterations, and so the test of convergence, are always in double precision.
     """
-    objective, way = Objective(m), Trace()
-    reach = row_norms(points.X).max()
-    if points.X.shape[0] >= SINGLE_PRECISION_FROM and 1e-5 < points.scale**0.5 <= reach < 1e10:
-        rough = replace(points, blocks=[block.astype(np.float32) for block in points.blocks])
-        V, way = minimize(rough, V, objective, max_iter=max_iter - 1, tol=tol, resolution=1e-7 * reach)
-    V, trace = minimize(points, V, objective, max_iter=max_iter - len(way.history), tol=tol)
-    return V, replace(trace, history=way.history + trace.history)
+    objective, early = Objective(m), Trace()
+    radius, (low, high) = row_norms(points.X).max(), _SINGLE_RANGE
+    if points.X.shape[0] >= SINGLE_PRECISION_FROM and low < points.scale**0.5 <= radius < high:
+        single = replace(points, blocks=[block.astype(np.float32) for block in points.blocks])
+        V, early = minimize(
+            single, V, objective, max_iter=max_iter - 1, tol=tol, resolution=_SINGLE_RESOLUTION * radius
+        )
+    V, trace = minimize(points, V, objective, max_iter=max_iter - len(early.history), tol=tol)
+    return V, replace(trace, history=early.history + trace.history)
 
 
 def start(points: Points, n_clusters: int, m: float, init: Init, seed: int) -> Array:
@@ -203,8 +219,8 @@ def start(points: Points, n_clusters: int, m: float, init: Init, seed: int) -> A
     else:
         from sklearn.cluster import kmeans_plusplus  # slow to import
 
-        sample = rng.permutation(X.shape[0])[: max(10_000, 100 * n_clusters)]
-        seeds, _ = kmeans_plusplus(X[sample], n_clusters, random_state=seed, n_local_trials=16)
+        sample = rng.permutation(X.shape[0])[: max(_SEED_SAMPLE, 100 * n_clusters)]
+        seeds, _ = kmeans_plusplus(X[sample], n_clusters, random_state=seed, n_local_trials=_SEED_TRIALS)
         D = np.hstack([lift_centers(seeds) @ block for block in points.blocks])
         W = (D.min(axis=0) == D).astype(float)
     return _quotient(W @ X, W.sum(axis=1, keepdims=True))
@@ -215,7 +231,7 @@ def bandwidths(points: Points, V: Array, objective: Objective) -> Array:
     D, fcm = distances(V, points.X), Objective(objective.m)
     W = fcm.weights(fcm.membership(fcm.dissimilarity(D)))
     eta = _quotient((W * objective.dissimilarity(D)).sum(axis=1), W.sum(axis=1))
-    return np.maximum(eta, objective.dissimilarity(np.array([1e-12 * points.scale])))
+    return np.maximum(eta, objective.dissimilarity(np.array([_LEAST_BANDWIDTH * points.scale])))
 
 
 def _quotient(a: Array, b: Array) -> Array:

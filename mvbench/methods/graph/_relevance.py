@@ -19,7 +19,10 @@ from mvbench.numerics.neighbors import row_blocks
 from mvbench.numerics.simplex import project_columns
 
 TOLERANCE = 5e-7
+"""The iteration ends once no entry moves by more. Single precision resolves little less."""
 MAX_STEPS = 2000
+BLOCK = 64
+"""Full rows that are solved together, so that they fit the CPU's cache."""
 
 
 @dataclass
@@ -32,6 +35,7 @@ class NeighborRelevance:
     G: Sparse
     edges: Edges
     triangles: Sparse
+    """Multiplies the vector of all rows z by A: see `_triangles`."""
 
     @classmethod
     def of(cls, G: Sparse) -> Self:
@@ -51,16 +55,16 @@ class NeighborRelevance:
 
 def _triangles(edges: Edges, A: Array) -> Sparse:
     """Return the matrix that has A_jl where edge (i, j) meets edge (i, l): the blocks of A, one for each row."""
-    # Walking only towards the greater degree finds each pair once, and never through all of a hub's edges.
+    # Each edge (j, l) is kept once, from the end of lower degree, so a hub's many edges are never listed.
     rank = np.argsort(np.argsort(np.diff(edges.indptr), kind="stable"))
-    uphill = edges.graph(A * (rank[edges.rows] < rank[edges.columns]))
+    directed = edges.graph(A * (rank[edges.rows] < rank[edges.columns]))
     blocks = list(row_blocks(edges.n, edges.n))
     table, parts = np.zeros(blocks[0].stop * edges.n, dtype=np.int32), []
     for rows in blocks:
         first, last = edges.indptr[[rows.start, rows.stop]]
         offsets, columns = (edges.rows[first:last] - rows.start) * edges.n, edges.columns[first:last]
         table[offsets + columns] = np.arange(first, last) + 1
-        paths = uphill[columns]
+        paths = directed[columns]
         closing = table.take(np.repeat(offsets, np.diff(paths.indptr)) + paths.indices)
         kept = np.flatnonzero(closing != 0)
         indptr = np.searchsorted(kept, paths.indptr).astype(np.int32)
@@ -76,12 +80,12 @@ def _triangles(edges: Edges, A: Array) -> Sparse:
 class FullRelevance:
     """Rows live on all samples, and are solved by Nesterov's accelerated method.
 
-    They are taken 64 at a time and in single precision, which is enough for the tolerance and fits the cache.
+    They are taken in blocks and in single precision, which is enough for the tolerance.
     """
 
     G: Sparse
     A: Sparse
-    lift: float
+    shift: float
     """Minus the least eigenvalue of A."""
 
     @classmethod
@@ -92,12 +96,12 @@ class FullRelevance:
     def solve(self, S: Sparse, alpha: float, pull: float, rho: float, start: Sparse) -> tuple[Sparse, float]:
         """Return Z, and the sum of z'Az over its rows."""
         n = S.shape[0]
-        L = 1 + rho + self.lift  # the eigenvalues of N + rho I lie between rho and L
+        L = 1 + rho + self.shift  # the eigenvalues of N + rho I lie between rho and L
         momentum = float((L**0.5 - rho**0.5) / (L**0.5 + rho**0.5))
-        M = ((self.A + self.lift * sparse.eye_array(n)) / L).tocsr().astype(np.float32)
+        M = ((self.A + self.shift * sparse.eye_array(n)) / L).tocsr().astype(np.float32)
         parts, zAz, B = [], 0.0, (alpha * sparse.eye_array(n, format="csr") + pull * S) / L
-        for first in range(0, n, 64):
-            b, Z = (X[first : first + 64].astype(np.float32).T.toarray(order="C") for X in (B, start))
+        for first in range(0, n, BLOCK):
+            b, Z = (X[first : first + BLOCK].astype(np.float32).T.toarray(order="C") for X in (B, start))
             Y = Z
             for _ in range(MAX_STEPS):
                 MY = M @ Y
@@ -105,7 +109,7 @@ class FullRelevance:
                 if np.abs(Z - Y).max() < TOLERANCE:
                     break
                 Y = Z + momentum * (Z - previous)
-            zAz += float(L * np.vdot(Z, MY) - self.lift * np.vdot(Z, Z))
+            zAz += float(L * np.vdot(Z, MY) - self.shift * np.vdot(Z, Z))
             parts.append(sparse.csr_array(Z.T))
         Z = sparse.vstack(parts, format="csr", dtype=float)
         Z.data /= np.repeat(Z.sum(axis=1), np.diff(Z.indptr))

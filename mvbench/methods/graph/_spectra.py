@@ -26,6 +26,7 @@ class GraphSettings:
     metric: Distance = "euclidean"
 
     def of(self, view: Views) -> Matrix:
+        """Return the (n, n) graph of one view."""
         if self.kind == "gaussian":
             return gaussian_kernel(view)
         return knn_gaussian_graph(view, self.n_neighbors, self.metric)

@@ -22,13 +22,16 @@ from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 SMALLEST_TRACE = 1e-10
+"""The floor of tr(F' L_v F), which keeps every weight finite."""
 
 
 def solve(graphs: Sequence[Sparse], c: int, *, max_iter: int, tol: float) -> tuple[Array, Array, Trace]:
     """Return F, the weights a and the objective's history, given each view's N_v = I - L_v."""
     a, F, trace = np.ones(len(graphs)), None, Trace()
     while True:
+        # F = the top c eigenvectors of sum_v a_v N_v
         _, F = top_eigenpairs(sum(weight * N for weight, N in zip(a / a.sum(), graphs)), c, start=F)
+        # a_v = 1 / (2 sqrt(tr(F' L_v F)))
         roots = np.sqrt([max(np.vdot(F, F - N @ F), SMALLEST_TRACE) for N in graphs])
         a, objective = 1 / (2 * roots), roots.sum()
         settled = len(trace.history) >= 2 and trace.history[-1] - objective <= tol * objective

@@ -24,9 +24,9 @@ from mvbench.numerics.views import Views
 def step(F: Array, labels: Array) -> tuple[Array, Array]:
     """Rotate each F_v in F (m, n, c) towards the labels; return the next labels and the residuals p."""
     Y = one_hot(labels, F.shape[2])
-    rotated = F @ polar(F.mT @ Y)
-    p = np.maximum(np.linalg.norm(Y - rotated, axis=(1, 2)), EPS)
-    return np.tensordot(1 / p, rotated, 1).argmax(axis=1), p
+    rotated = F @ polar(F.mT @ Y)  # R_v = polar(F_v' Y)
+    p = np.maximum(np.linalg.norm(Y - rotated, axis=(1, 2)), EPS)  # p_v = ||Y - F_v R_v||
+    return np.tensordot(1 / p, rotated, 1).argmax(axis=1), p  # the largest entries of sum_v F_v R_v / p_v
 
 
 def solve(F: Array, max_iter: int) -> tuple[Array, Array, Trace]:

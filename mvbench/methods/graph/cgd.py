@@ -35,6 +35,7 @@ STEPS = 10
 ACCURACY = 1e-6
 """The bound on a round's truncation error, relative to A in the Frobenius norm."""
 PANEL = 128
+"""Columns multiplied together, so that they stay in the CPU's cache."""
 
 
 def diffuse(
@@ -52,34 +53,22 @@ def diffuse(
     for S, product in zip(graphs, SAS):
         (S @ S).toarray(out=product)
     for _ in range(rounds):
-        a = (rho * b).astype(np.float32)
-        R = np.tensordot(a, SAS, axes=1) - A
-        R.flat[:: n + 1] += 1 - rho
-        *lower, leading = _truncated(series, np.sqrt(_dot(R, R) / _dot(A, A)))
-        change = leading * R
-        for coefficient in reversed(lower):  # Horner's rule
-            previous, change = change, coefficient * R
-            for weight, sandwich in zip(a, sandwiches):
-                if weight:
-                    sandwich.add(previous, change, weight)
-            _mirror(change)
-        A += change
-
-        SAS.fill(0)
-        for sandwich, product in zip(sandwiches, SAS):
-            sandwich.add(A, product, np.float32(1))
-            _mirror(product)
+        # Ten times: A = sum_v b_v S_v A S_v / (1 + mu) + mu / (1 + mu) I
+        A += _ten_steps(A, SAS, (rho * b).astype(np.float32), 1 - rho, sandwiches, series)
+        # h_v = |A|^2 - <A, S_v A S_v>
+        _refresh(SAS, A, sandwiches)
         size = _dot(A, A)
         h = size - np.array([_dot(A, product) for product in SAS])
+        # b = project_simplex(-h / lambda)
         b = project_simplex(-h / lambda_w)
-        trace.record(
-            b @ h + mu * (size - 2 * A.trace(dtype=float) + n) + lambda_w / 2 * b @ b, converged=True
-        )
+
+        objective = b @ h + mu * (size - 2 * A.trace(dtype=float) + n) + lambda_w / 2 * b @ b
+        trace.record(objective, converged=True)
     return np.maximum(A, 0, dtype=float), b, trace
 
 
 class _Sandwich:
-    """The map A -> S A S for a symmetric A, in panels of columns that stay in the cache."""
+    """The map A -> S A S for a symmetric A, in panels of columns that stay in the CPU's cache."""
 
     def __init__(self, S: Sparse) -> None:
         self.panels = {j: (S[j : j + PANEL], S[j:]) for j in range(0, S.shape[0], PANEL)}
@@ -92,7 +81,33 @@ class _Sandwich:
             total[j:, j : j + PANEL] += panel
 
 
+def _ten_steps(
+    A: Array, SAS: Array, weights: Array, shift: float, sandwiches: list[_Sandwich], series: Chebyshev
+) -> Array:
+    """Return what ten steps A <- sum_v weight_v S_v A S_v + shift I add to A, given the products S_v A S_v."""
+    R = np.tensordot(weights, SAS, axes=1) - A
+    R.flat[:: len(A) + 1] += shift
+    *lower, leading = _truncated(series, np.sqrt(_dot(R, R) / _dot(A, A)))
+    change = leading * R
+    for coefficient in reversed(lower):  # Horner's rule
+        previous, change = change, coefficient * R
+        for weight, sandwich in zip(weights, sandwiches):
+            if weight:
+                sandwich.add(previous, change, weight)
+        _mirror(change)
+    return change
+
+
+def _refresh(SAS: Array, A: Array, sandwiches: list[_Sandwich]) -> None:
+    """Overwrite SAS (m, n, n) with the products S_v A S_v."""
+    SAS.fill(0)
+    for sandwich, product in zip(sandwiches, SAS):
+        sandwich.add(A, product, np.float32(1))
+        _mirror(product)
+
+
 def _mirror(A: Array) -> None:
+    """Fill in the upper triangle of A from the lower."""
     for j in range(0, len(A), PANEL):
         block = A[j : j + PANEL, j : j + PANEL]
         block[:] = symmetrize(block)
@@ -100,7 +115,7 @@ def _mirror(A: Array) -> None:
 
 
 def _truncated(series: Chebyshev, size: float) -> Array:
-    """Return the power series of the fewest terms that do, for an argument of the given relative size."""
+    """Return the shortest truncation within `ACCURACY` as a power series, for an argument of this relative size."""
     errors = size * np.cumsum(np.abs(series.coef[::-1]))
     kept = series.truncate(max(int(np.sum(errors > ACCURACY)), 1))
     return kept.convert(kind=Polynomial).coef.astype(np.float32)

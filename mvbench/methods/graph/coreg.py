@@ -32,9 +32,11 @@ Rounds = Iterator[tuple[Array, float]]
 def centroid_rounds(problems: list[UpdatedEigenproblem], U: list[Array], weight: float) -> Rounds:
     """Yield U* and the objective after each round."""
     while True:
+        # U* = the top eigenvectors of sum_v U_v U_v', from the small Gram matrix
         stacked = np.hstack(U)
         squares, directions = top_eigenpairs(stacked.T @ stacked, U[0].shape[1])
         centroid = stacked @ directions / np.sqrt(squares)
+        # U_v = the top eigenvectors of N_v + lambda U* U*'
         found = [problem.top(np.sqrt(weight) * centroid) for problem in problems]
         U = [vectors for _, vectors in found]
         yield centroid, sum(values.sum() for values, _ in found)
@@ -45,9 +47,10 @@ def pairwise_rounds(problems: list[UpdatedEigenproblem], U: list[Array], weight:
     U, fit = list(U), np.zeros(len(U))
     while True:
         for v in np.roll(range(len(U)), -1):
+            # U_v = the top eigenvectors of N_v + lambda sum_{u != v} U_u U_u'
             B = np.sqrt(weight) * np.hstack(U[:v] + U[v + 1 :])
             values, U[v] = problems[v].top(B)
-            fit[v] = values.sum() - np.sum((B.T @ U[v]) ** 2)
+            fit[v] = values.sum() - np.sum((B.T @ U[v]) ** 2)  # tr(U_v' N_v U_v)
         yield U[0], fit.sum() + weight * sum(np.sum((A.T @ B) ** 2) for A, B in combinations(U, 2))
 
 

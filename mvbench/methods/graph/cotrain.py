@@ -29,6 +29,9 @@ from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
+QR_BLOCK = 32
+"""Reflections that LAPACK applies together. It affects only the speed."""
+
 
 def projected_eigenvectors(K: Array, B: Array, r: int) -> Array:
     """Return the top r eigenvectors of the degree-normalised KBB' + BB'K."""
@@ -40,7 +43,7 @@ def projected_eigenvectors(K: Array, B: Array, r: int) -> Array:
     Z /= np.sqrt(np.where(degrees > 0, degrees, EPS))[:, None]
     # With Z = Q [R_B R_C] the matrix is Q (R_B R_C' + R_C R_B') Q'. Q stays a product of reflections.
     rank = min(Z.shape)
-    reflections, blocks, _ = lapack.dgeqrt(min(32, rank), Z, overwrite_a=True)
+    reflections, blocks, _ = lapack.dgeqrt(min(QR_BLOCK, rank), Z, overwrite_a=True)
     R = np.triu(reflections[:rank])
     core = R[:, :width] @ R[:, width:].T
     U = np.zeros((n, r), order="F")

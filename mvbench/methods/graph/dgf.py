@@ -28,6 +28,8 @@ from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
 MAX_ROUNDS = 40
+TOL, LATE_TOL = 1e-4, 1e-2
+"""The program's tolerances, for the first and the second half of the rounds."""
 SOURCE = "Liang, Huang and Wang, ICDM 2019"
 
 
@@ -38,19 +40,32 @@ def fuse(w: Array, *, beta: float, gamma: float) -> tuple[Array, Array, Trace]:
     a, alpha, s, trace = w, np.full(m, 1 / m), w[0], Trace()
     while True:
         e = w - a
-        P, Q = a @ a.T, B * (e @ e.T)
+        Q = B * (e @ e.T)
         misfit = alpha[:, None] * a - s
         objective = 2 * (np.vdot(misfit, misfit) + alpha @ Q @ alpha)  # each edge has two directions
-        alpha = project_simplex(_minimize_on_plane(np.diag(P.diagonal()) - P / m + Q))
+        # alpha minimises sum_v |alpha_v a_v - s|^2 + alpha' Q alpha, with s at its best
+        alpha = _update_alpha(a, Q)
+        # s = sum_v alpha_v a_v / m
         s = alpha @ a / m
         if trace.record(objective, converged=_settled(trace.history, objective)):
             break
         if len(trace.history) == MAX_ROUNDS:
             break
-        # The unconstrained a solves (alpha alpha' o (B + I)) a = alpha o (s + B (alpha o w)) on every edge.
-        M = _reciprocal(alpha)[:, None] * np.linalg.pinv((B + np.eye(m)) * np.outer(alpha > 0, alpha > 0))
-        a = np.clip(np.outer(M.sum(axis=1), s) + (M @ B * alpha) @ w, 0, w)
+        # (alpha alpha' * (B + I)) a = alpha * (s + B (alpha * w)) on every edge, then 0 <= a <= w
+        a = _update_a(w, s, alpha, B)
     return s, alpha, trace
+
+
+def _update_alpha(a: Array, Q: Array) -> Array:
+    P = a @ a.T
+    return project_simplex(_minimize_on_plane(np.diag(P.diagonal()) - P / len(a) + Q))
+
+
+def _update_a(w: Array, s: Array, alpha: Array, B: Array) -> Array:
+    """Return the consistent parts. A view without weight is left out of the system, and gets 0."""
+    system = (B + np.eye(len(w))) * np.outer(alpha > 0, alpha > 0)
+    M = _reciprocal(alpha)[:, None] * np.linalg.pinv(system)
+    return np.clip(np.outer(M.sum(axis=1), s) + (M @ B * alpha) @ w, 0, w)
 
 
 def _minimize_on_plane(H: Array) -> Array:
@@ -70,8 +85,8 @@ def _reciprocal(x: Array) -> Array:
 
 
 def _settled(history: list[float], objective: float) -> bool:
-    """Whether the objective is back at an earlier value, judged against how far it has come."""
-    tol = 1e-4 if len(history) < 20 else 1e-2
+    """Tell whether the objective equals an earlier value, within a share of its total change."""
+    tol = TOL if len(history) < MAX_ROUNDS // 2 else LATE_TOL
     return any(abs(objective - earlier) <= tol * abs(history[0] - objective) for earlier in history)
 
 

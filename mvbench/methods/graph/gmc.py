@@ -39,25 +39,28 @@ def solve(
     edges = Edges.of([from_neighbors(indices, np.ones(indices.shape)) for indices, _ in neighbors])
     places = [edges.find(np.arange(edges.n)[:, None], indices) for indices, _ in neighbors]
 
-    def view_graph(v: int, pull: Array | float) -> Array:
+    def update_S(v: int, pull: Array | float) -> Array:
+        """Return S_v on the edges: adaptive weights for the distances less ``pull``."""
         weights = np.maximum(adaptive_weights(neighbors[v][1] - pull), 0)
         S = np.zeros(len(edges))
         S[places[v][:, : weights.shape[1]]] = weights
         return S
 
-    U, w = np.sum([view_graph(v, 0) for v in range(m)], axis=0) / m, np.full(m, 1 / m)
-    rank, trace = (
-        RankPenalty(laplacian_embedding(symmetrize(edges.graph(U)), c)),
-        Trace("sum of distances to the views' graphs"),
-    )
+    U, w = np.sum([update_S(v, 0) for v in range(m)], axis=0) / m, np.full(m, 1 / m)
+    rank = RankPenalty(laplacian_embedding(symmetrize(edges.graph(U)), c))
+    trace = Trace("sum of distances to the views' graphs")
     for _ in range(max_iter):
         mean = np.zeros(len(edges))
         for v in range(m):
-            S = view_graph(v, 2 * w[v] * U[places[v]])
+            # S_v = adaptive_weights(d_v - 2 w_v U)
+            S = update_S(v, 2 * w[v] * U[places[v]])
+            # w_v = 1 / (2 |U - S_v|)
             w[v] = 0.5 / max(float(np.linalg.norm(U - S)), EPS)
             mean += S / m
+        # U = project(mean_v S_v - lambda sum_v (1 / w_v) |f_i - f_j|^2 / (2 m^2)), on the edges of the S_v
         target = mean - rank.weight / (2 * m**2) * np.sum(1 / w) * edges.sq_distances(rank.F)
         U = edges.project(np.where(mean > 0, target, -np.inf))
+        # F = the bottom eigenvectors of L(U); lambda is doubled or halved
         W = symmetrize(edges.graph(U))
         if trace.record(np.sum(0.5 / w), converged=rank.adjust(W)):
             break

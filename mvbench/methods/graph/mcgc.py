@@ -33,6 +33,7 @@ from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
 ROUNDS, VIEW_STEPS, CONSENSUS_STEPS = 5, 30, 50
+"""The schedule of the authors' program: rounds, and the most steps towards c components for A_v and for S."""
 
 
 @cached
@@ -50,6 +51,20 @@ def view_graph(view: Views, c: int, k: int, metric: Metric) -> tuple[Sparse, Arr
     return A, top_eigenpairs(A, c)[1]
 
 
+def update_U(graphs: Sequence[Sparse], pull: Matrix, U: Sequence[Array]) -> list[Array]:
+    """Return the top eigenvectors of each A_v + pull, starting from the last ones. ``pull`` may be an operator."""
+    operands = graphs if sparse.issparse(pull) else map(aslinearoperator, graphs)
+    return [top_eigenpairs(A + pull, V.shape[1], V)[1] for A, V in zip(operands, U)]
+
+
+def update_S(B: Array, beta: float, rank: RankPenalty) -> Sparse:
+    """Return the symmetrised S for the U_v side by side in B. Its rows are formed in blocks, from thin factors."""
+    P, Q = distance_factors(rank.F)
+    P, Q = np.hstack([beta * B, -rank.weight / 2 * P]), np.hstack([B, Q])
+    blocks = [project_to_sparse(P[rows] @ Q.T) for rows in row_blocks(len(B), len(B))]
+    return symmetrize(sparse.vstack(blocks, format="csr"))
+
+
 def solve(graphs: Sequence[Sparse], U: Sequence[Array], *, beta: float) -> tuple[Sparse, RankPenalty, Trace]:
     """Return S, its components and the history, from the graphs A_v and their top eigenvectors."""
     n, c = U[0].shape
@@ -57,22 +72,16 @@ def solve(graphs: Sequence[Sparse], U: Sequence[Array], *, beta: float) -> tuple
     # The first S is beta BB'. It is dense, so it stays an operator.
     S: Matrix = aslinearoperator(beta * B) @ aslinearoperator(B.T)
     degrees = aslinearoperator(sparse.diags_array(S @ np.ones(n)))
-    rank, trace = (
-        RankPenalty(bottom_eigenpairs(degrees - S, c)[1]),
-        Trace("objective without the rank penalty"),
-    )
+    rank = RankPenalty(bottom_eigenpairs(degrees - S, c)[1])
+    trace = Trace("objective without the rank penalty")
     for _ in range(ROUNDS):
-        pull = beta * S
-        U = [
-            top_eigenpairs((A if sparse.issparse(S) else aslinearoperator(A)) + pull, c, V)[1]
-            for A, V in zip(graphs, U)
-        ]
+        # U_v = the top c eigenvectors of A_v + beta S
+        U = update_U(graphs, beta * S, U)
         B = np.hstack(U)
         for _ in range(CONSENSUS_STEPS):
-            P, Q = distance_factors(rank.F)
-            P, Q = np.hstack([beta * B, -rank.weight / 2 * P]), np.hstack([B, Q])
-            blocks = [project_to_sparse(P[rows] @ Q.T) for rows in row_blocks(n, n)]
-            S = symmetrize(sparse.vstack(blocks, format="csr"))
+            # S = project(beta sum_v U_v U_v' - gamma |h_i - h_j|^2 / 2)
+            S = update_S(B, beta, rank)
+            # H = the bottom eigenvectors of L(S); gamma is doubled or halved
             if met := rank.adjust(S):
                 break
         agreement = sum(np.vdot(V, A @ V) for A, V in zip(graphs, U)) + beta * np.vdot(B, S @ B)

@@ -28,6 +28,9 @@ from mvbench.numerics.stiefel import curvilinear_search
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
+START_NEIGHBORS, MIN_ROUNDS = 5, 5
+"""As in the authors' program: the neighbours in the starting graph, and the rounds before it may stop."""
+
 
 @cached
 def row_space(view: Views) -> Array:
@@ -50,8 +53,8 @@ def row_space(view: Views) -> Array:
 
 @cached
 def initial_embedding(view: Views, c: int) -> Array:
-    """Return the bottom eigenvectors of the Laplacian of a view's graph of five adaptive neighbours."""
-    return laplacian_embedding(symmetrize(adaptive_graph(view, 5)), c)
+    """Return the bottom eigenvectors of the Laplacian of a view's graph of adaptive neighbours."""
+    return laplacian_embedding(symmetrize(adaptive_graph(view, START_NEIGHBORS)), c)
 
 
 def update_embedding(P: Array, F: Array, Y: Array, *, coupling: float, pull: float) -> Array:
@@ -90,12 +93,15 @@ def solve(
     for t in range(max_iter):
         Y = np.ascontiguousarray(one_hot(labels, c).T)
         for v in range(m):
+            # S_v = the ridge solution for F_v; then F_v descends its part of the objective
             F[v] = update_embedding(P[v], F[v], Y, coupling=beta / (4 * alpha), pull=gamma / (beta * w[v]))
+        # w_v is proportional to ||Y - F_v R_v||, where R_v = polar(F_v' Y)
         q = np.maximum(np.linalg.norm(Y - polar(Y @ F.mT) @ F, axis=(1, 2)), EPS)
         w = q / q.sum()
+        # Y marks the largest entries of sum_v F_v / w_v
         previous, labels = labels, np.tensordot(1 / w, F, 1).argmax(axis=0)
         changed = np.mean(labels != previous)
-        if trace.record(changed, converged=t >= 4 and changed == 0):
+        if trace.record(changed, converged=t + 1 >= MIN_ROUNDS and changed == 0):
             break
     return labels, w, trace
 

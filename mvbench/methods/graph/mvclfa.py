@@ -22,6 +22,11 @@ from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
+LEAST_WEIGHT = 1e-4
+"""The authors' program stops rotating a view of less weight."""
+TOL = 1e-6
+"""The relative change of the objective at which it stops."""
+
 
 @cached
 def partitions(views: Views, c: int) -> Array:
@@ -40,15 +45,18 @@ def solve(H: Array, anchor: Array, *, accumulate: bool, rounds: int) -> tuple[Ar
     W, g = np.tile(np.eye(c), (m, 1, 1)), np.full(m, 1 / m)
     mix, trace = np.zeros((m * c, c)), Trace()
     for t in range(rounds):
+        # F = polar(sum_v g_v H_v W_v + lambda H_0); the program adds up that sum over the rounds
         mix = accumulate * mix + (g[:, None, None] * W).reshape(m * c, c)
         F = polar(joined @ mix + anchor)
+        # W_v = polar(H_v' F)
         overlaps = (joined.T @ F).reshape(m, c, c)
-        W = np.where(g[:, None, None] > 1e-4, polar(overlaps), W)
+        W = np.where(g[:, None, None] > LEAST_WEIGHT, polar(overlaps), W)
+        # g_v is proportional to tr(F' H_v W_v)
         alignments = (overlaps * W).sum(axis=(1, 2))
         g = alignments / np.linalg.norm(alignments)
         objective = g @ alignments + np.vdot(F, anchor)
         trace.record(objective, converged=True)
-        if t >= 2 and abs(objective - trace.history[-2]) < 1e-6 * abs(objective):
+        if t >= 2 and abs(objective - trace.history[-2]) < TOL * abs(objective):
             break
     return F, g, trace
 

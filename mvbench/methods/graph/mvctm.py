@@ -75,20 +75,22 @@ def solve(
     for _ in range(max_iter):
         smoothness = 0.0
         for v, problem in enumerate(problems):
+            # Each row z of Z_v minimises z'(N_v + (alpha + beta mu_v^2) I)z - 2 z'(alpha e_i + beta mu_v s_i)
             Z[v], zAz = problem.solve(S, alpha, beta * mu[v], alpha + beta * mu[v] ** 2, Z[v])
             smoothness += Z[v].data @ Z[v].data - zAz
+        # S = project(sum_v mu_v Z_v - lambda |f_i - f_j|^2 / (2 beta))
         mixture = sum((weight * Zv for weight, Zv in zip(mu[1:], Z[1:])), mu[0] * Z[0])
         S = consensus(mixture, rank.F, rank.weight / (2 * beta), edges)
-        sizes, overlaps = (
-            np.array([Zv.data @ Zv.data for Zv in Z]),
-            np.array([S.multiply(Zv).data.sum() for Zv in Z]),
-        )
+        # mu minimises sum_v |S - mu_v Z_v|^2
+        sizes = np.array([Zv.data @ Zv.data for Zv in Z])
+        overlaps = np.array([S.multiply(Zv).data.sum() for Zv in Z])
         mu = view_weights(sizes, overlaps)
         objective = (
             smoothness
             + alpha * np.sum(sizes - 2 * np.array([Zv.trace() for Zv in Z]) + n)
             + beta * np.sum(S.data @ S.data - 2 * mu * overlaps + mu**2 * sizes)
         )
+        # F = the bottom eigenvectors of L(S); lambda is doubled or halved
         S, weight = symmetrize(S), rank.weight
         met = rank.adjust(S)
         objective += 2 * weight * (np.vdot(rank.F, S.sum(axis=1)[:, None] * rank.F - S @ rank.F))

@@ -28,6 +28,17 @@ from mvbench.numerics.spectral import spectral_embedding
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
+ALPHA_RATE, ALPHA_SHARE = 0.05, 1e-4
+"""alpha is this share of the squared norm of the mean neighbour kernel at that rate."""
+RANK_RATE = 0.05
+"""The rank of Z as a share of n, unless 2 c is more."""
+COUNT_FLOOR, KERNEL_RIDGE, WEIGHT_RIDGE = 1e-6, 1e-8, 1e-9
+"""Added to the neighbourhood counts and to the diagonals of the kernels and of H, so that none is singular."""
+TOL = 1e-5
+"""The relative change of the objective at which the schedule ends."""
+DIRECT_BELOW, DIRECT_PER_VECTOR = 400, 12
+"""With fewer samples, in all or for each eigenvector, a full decomposition is faster than ARPACK."""
+
 
 def share_of(n: int, rate: float) -> int:
     """Return rate * n, with halves rounded up."""
@@ -42,28 +53,28 @@ def neighbor_weights(similarity: Array, rate: float) -> Array:
     B = np.zeros((n, n), dtype=np.float32)  # counts are exact in single precision
     np.put_along_axis(B, smallest(costs, max(min(share_of(n, rate), n - 1), 1)), 1, axis=1)
     counts = B.T @ B
-    inverse = 0.5 / (counts.diagonal().astype(float) + 1e-6)
+    inverse = 0.5 / (counts.diagonal().astype(float) + COUNT_FLOOR)
     return counts * np.add.outer(inverse, inverse)
 
 
 def neighbor_kernels(views: Views, rate: float) -> tuple[Array, float]:
-    """Return the neighbour kernels (m, n, n), and alpha, which comes from those at the rate 0.05."""
+    """Return the neighbour kernels (m, n, n), and alpha, which comes from those at `ALPHA_RATE`."""
     n = views.n_samples
     K = np.empty((len(views), n, n))
     for v, view in enumerate(views.each()):
         K[v] = centered_kernel(view)
     mean = K.mean(axis=0)
     K *= neighbor_weights(mean, rate)
-    mean *= neighbor_weights(mean, 0.05)
+    mean *= neighbor_weights(mean, ALPHA_RATE)
     for kernel in (*K, mean):
-        kernel.flat[:: n + 1] += 1e-8
-    return K, 1e-4 * float(np.vdot(mean, mean))
+        kernel.flat[:: n + 1] += KERNEL_RIDGE
+    return K, ALPHA_SHARE * float(np.vdot(mean, mean))
 
 
 def dominant_eigenpairs(K: Array, r: int) -> tuple[Array, Array]:
     """Return the r eigenpairs of largest magnitude, in any order."""
     n = len(K)
-    if n < max(400, 12 * r):
+    if n < max(DIRECT_BELOW, DIRECT_PER_VECTOR * r):
         values, vectors = linalg.eigh(K, driver="evd")
         kept = np.argsort(np.abs(values))[-r:]
         return values[kept], vectors[:, kept]
@@ -77,14 +88,16 @@ def solve(K: Array, *, alpha: float, beta: float, r: int, rounds: int) -> tuple[
     M = K.reshape(m, -1) @ K.reshape(m, -1).T
     mu, trace = np.full(m, 1 / m), Trace()
     for t in range(rounds):
+        # Z = V diag(z) V', from the dominant eigenpairs (kappa, V) of K_mu
         kappa, V = dominant_eigenpairs(np.tensordot(mu, K, 1), r)
         z = kappa**2 / (kappa**2 + alpha)
+        # mu minimises mu' H mu, where H_uv = <K_u - K_u Z, K_v - K_v Z> + beta M_uv
         explained = (K.reshape(-1, n) @ (V * np.sqrt(z * (2 - z)))).reshape(m, -1)
         H = (1 + beta) * M - explained @ explained.T
-        mu = simplex_qp(H + 1e-9 * np.eye(m), np.zeros(m))
+        mu = simplex_qp(H + WEIGHT_RIDGE * np.eye(m), np.zeros(m))
         objective = mu @ H @ mu + alpha * z @ z
         trace.record(objective, converged=True)
-        if t >= 1 and abs(objective - trace.history[-2]) < 1e-5 * objective:
+        if t >= 1 and abs(objective - trace.history[-2]) < TOL * objective:
             break
     V *= np.sqrt(z)
     return V @ V.T, mu, trace
@@ -132,7 +145,7 @@ class NKSS(GraphClusterer):
     def _solve(self, views: Views) -> Solution:
         n, c = views.n_samples, self.n_clusters
         K, alpha = neighbor_kernels(views, self.neighbor_rate)
-        r = min(max(2 * c, share_of(n, 0.05)), n) if self.limit_rank else n
+        r = min(max(2 * c, share_of(n, RANK_RATE)), n) if self.limit_rank else n
         Z, self.view_weights_, trace = solve(K, alpha=alpha, beta=self.beta, r=r, rounds=self.n_rounds)
         self.affinity_ = np.maximum(Z, 0, out=Z)
         return Solution(embedding=spectral_embedding(self.affinity_, c), n_init=30, trace=trace)
