@@ -59,12 +59,33 @@ _NAME_OF_CLASS = {place.partition(":")[2]: name for name, place in _REGISTRY.ite
 
 
 def names() -> list[str]:
-    """Return the name of every built-in method."""
+    """Return the name of every built-in method.
+
+    Returns
+    -------
+    list of str
+        As configs and the command line spell them.
+    """
     return list(_REGISTRY)
 
 
 def get(name: str) -> "type[Clusterer]":
-    """Return a built-in method's class. Letter case, ``-`` and ``_`` are ignored."""
+    """Return a built-in method's class.
+
+    Parameters
+    ----------
+    name : str
+        One of `names`. Letter case, ``-`` and ``_`` are ignored.
+
+    Returns
+    -------
+    subclass of Clusterer
+
+    Raises
+    ------
+    InputError
+        If there is no such method. The message suggests the nearest name.
+    """
     module, _, cls = _REGISTRY[look_up("method", name, _REGISTRY)].partition(":")
     return getattr(import_module(f"{__name__}.{module}"), cls)
 

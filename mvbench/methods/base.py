@@ -16,6 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError, refusal, unknown
+from mvbench.methods._docstrings import completed
 from mvbench.numerics.kmeans import kmeans
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.trace import Trace
@@ -37,9 +38,13 @@ def _as_seed(value: Any) -> Any:
 
 _NUMBER = BeforeValidator(_not_boolean)
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), _NUMBER]
+"""A parameter that is a finite number above 0."""
 NonNegative = Annotated[float, Field(ge=0, allow_inf_nan=False), _NUMBER]
+"""A parameter that is a finite number of at least 0."""
 Count = Annotated[int, Field(ge=1), _NUMBER]
+"""A parameter that is a whole number of at least 1."""
 Index = Annotated[int, Field(ge=0), _NUMBER]
+"""A parameter that is a whole number of at least 0."""
 
 
 class ClusteringWarning(UserWarning):
@@ -63,32 +68,58 @@ class MoreClustersWarning(ClusteringWarning):
 
 @dataclass(frozen=True, kw_only=True)
 class Info:
-    """What the runner and the tables need to know about a method."""
+    """What the runner and the tables need to know about a method.
+
+    Attributes
+    ----------
+    label : str
+        The name that tables print.
+    source : str
+        Authors, venue and year.
+    grid : mapping of str to sequence
+        The published grid, which ``grid: paper`` searches.
+    seeded : bool
+        Each run solves again. Set it to False if the solve ignores ``random_state``: one then serves every run.
+    dense_arrays : float
+        Roughly how many n x n float64 arrays are alive at the peak, apart from those per view.
+    dense_arrays_per_view : float
+        How many more are alive for each view.
+    requires : sequence of str
+        Packages, by the name that imports them, and programs. Without one, the method's cells are not run.
+    reconstruction : bool
+        The method was rebuilt without the authors' equations or code.
+    default_used_labels : bool
+        Its default parameters were chosen with benchmark labels in view.
+    incomplete : bool
+        It uses samples that lack whole views, which ``views.present`` marks.
+    note : str
+        A sentence for the caption of every table that shows the method.
+    """
 
     label: str
-    """The name that tables print."""
     source: str = ""
-    """Authors, venue and year."""
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    """The published grid, which ``grid: paper`` searches."""
     seeded: bool = True
-    """Each run solves again. Set it to False if the solve ignores ``random_state``: one then serves every run."""
     dense_arrays: float = 0
-    """Roughly how many n x n float64 arrays are alive at the peak, apart from those per view."""
     dense_arrays_per_view: float = 0
     requires: Sequence[str] = ()
-    """Packages, by the name that imports them, and programs. Without one, the method's cells are not run."""
     reconstruction: bool = False
-    """Rebuilt without the authors' equations or code."""
     default_used_labels: bool = False
-    """We chose the default parameters with benchmark labels in view."""
     incomplete: bool = False
-    """Uses samples that lack whole views, which ``views.present`` marks."""
     note: str = ""
-    """A sentence for the caption of every table that shows the method."""
 
     def updated(self, attributes: Mapping[str, Any]) -> "Info":
-        """Return a copy with what a class or function declares through plain attributes."""
+        """Return a copy with what a class or function declares through plain attributes.
+
+        Parameters
+        ----------
+        attributes : mapping of str to object
+            Those named in `DECLARABLE` are taken, and the rest ignored.
+
+        Returns
+        -------
+        Info
+        """
         stated = {name: attributes[name] for name in DECLARABLE if name in attributes}
         if isinstance(stated.get("requires"), str):
             stated["requires"] = [stated["requires"]]
@@ -101,7 +132,19 @@ DECLARABLE = ("grid", "seeded", "dense_arrays", "requires")
 
 @dataclass(frozen=True, kw_only=True)
 class Solution:
-    """What a solver returns: final labels, or an embedding for the best of ``n_init`` k-means starts."""
+    """What `Clusterer._solve` returns: final labels, or an embedding for k-means.
+
+    Attributes
+    ----------
+    labels : ndarray of shape (n_samples,), optional
+        The clusters, numbered from 0.
+    embedding : ndarray of shape (n_samples, n_components), optional
+        Without labels, k-means on these rows gives them.
+    n_init : int
+        The number of k-means starts, of which the best is kept.
+    trace : Trace, optional
+        The solver's history. If it has not converged, the fit warns.
+    """
 
     labels: Array | None = None
     embedding: Array | None = None
@@ -118,7 +161,23 @@ def _adapters(cls: type) -> dict[str, TypeAdapter]:
 
 
 def as_views(data: Any) -> Views:
-    """Check and wrap a list of arrays, sparse matrices or DataFrames, or one of them."""
+    """Check a user's data, and wrap it.
+
+    Parameters
+    ----------
+    data : list of array-like of shape (n_samples, n_features_v), or one of them
+        Arrays, sparse matrices or DataFrames, or a `Views`. DataFrames are joined by their index. A row of NaN
+        is a sample that lacks the view.
+
+    Returns
+    -------
+    Views
+
+    Raises
+    ------
+    InputError
+        If the views are not numeric, differ in length, or have single values missing.
+    """
     if isinstance(data, Views):
         return data
     from mvbench.data import check_views  # not at the top: a stored run would then depend on the readers
@@ -135,20 +194,39 @@ class Clusterer(ClusterMixin, BaseEstimator):
     n_clusters : int
         The number of clusters.
     scaling : {"none", "unit", "zscore", "minmax"}
-        Applied to each view first: nothing, samples of unit length, or a scaling of each feature.
+        Applied to each view first: nothing, samples of unit length, or a scaling of each feature. Under "unit",
+        a view whose samples lie on one line becomes an arc of 33 features, so that it is not erased.
     random_state : int, RandomState or None
         Seeds k-means and any random start.
 
     Attributes
     ----------
     labels_ : ndarray of shape (n_samples,)
+        Each sample's cluster, numbered from 0.
     embedding_ : ndarray of shape (n_samples, n_components)
         The input to k-means, for methods that end with it.
     n_features_in_ : int
         The features of all views together.
     n_iter_ : int
+        The solver's iterations; 1 if it has none.
     history_ : ndarray of shape (n_iter_,)
         The objective or error after each iteration.
+    trace_ : Trace
+        That history, what it measures, and whether the solver converged.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> import numpy as np
+    >>> @dataclass(kw_only=True)
+    ... class Joined(Clusterer):
+    ...     info = Info(label="k-means on the joined views", seeded=False)
+    ...
+    ...     def _solve(self, views):
+    ...         return Solution(embedding=views.joined()[0])
+    >>> X = np.array([[0.0, 1], [0, 2], [9, 1], [9, 2], [9, 3]])
+    >>> sorted(np.bincount(Joined(n_clusters=2, scaling="none").fit_predict([X, X])).tolist())
+    [2, 3]
     """
 
     info: ClassVar[Info]
@@ -166,6 +244,8 @@ class Clusterer(ClusterMixin, BaseEstimator):
         )
         attributes = {name: value for name, value in own.items() if name not in parameters}
         cls.info = (info or Info(label=cls.__name__)).updated(attributes)
+        if cls.__doc__ and cls.__module__.startswith("mvbench.methods."):
+            cls.__doc__ = completed(cls)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -174,7 +254,23 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     @classmethod
     def check_params(cls, params: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the parameters in their declared types, or raise an InputError that names the bad one."""
+        """Check parameters against the annotations of their fields.
+
+        Parameters
+        ----------
+        params : mapping of str to object
+            Any of the method's parameters.
+
+        Returns
+        -------
+        dict
+            The same parameters, in their declared types.
+
+        Raises
+        ------
+        InputError
+            If one is unknown or has a value that is not allowed. The message names it.
+        """
         adapters, checked = _adapters(cls), {}  # type: ignore[arg-type]
         for name, value in params.items():
             if name not in adapters:
@@ -187,7 +283,19 @@ class Clusterer(ClusterMixin, BaseEstimator):
         return checked
 
     def check_shape(self, n_samples: int, dims: Sequence[int]) -> None:
-        """Raise an InputError if data of this shape cannot be clustered. The runner asks before any work."""
+        """Check that data of this shape can be clustered. The runner asks before any work.
+
+        Parameters
+        ----------
+        n_samples : int
+        dims : sequence of int
+            The number of features of each view.
+
+        Raises
+        ------
+        InputError
+            If it cannot.
+        """
         if n_samples < 2:
             raise InputError("clustering needs at least 2 samples")
         if self.n_clusters > n_samples:
@@ -196,7 +304,19 @@ class Clusterer(ClusterMixin, BaseEstimator):
             )
 
     def memory_bytes(self, n_samples: int, dims: Sequence[int]) -> float:
-        """Return roughly the bytes that a fit needs beyond its views, so that the runner can make room for it."""
+        """Estimate the memory of a fit, so that the runner can make room for it.
+
+        Parameters
+        ----------
+        n_samples : int
+        dims : sequence of int
+            The number of features of each view.
+
+        Returns
+        -------
+        float
+            Roughly the bytes that a fit needs beyond its views.
+        """
         return self._dense_arrays(n_samples, dims) * 8 * n_samples**2
 
     def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
@@ -204,12 +324,42 @@ class Clusterer(ClusterMixin, BaseEstimator):
         return self.info.dense_arrays + self.info.dense_arrays_per_view * len(dims)
 
     def fit(self, views: Any, y: None = None) -> Self:
-        """Cluster a list of arrays, sparse matrices or DataFrames with samples in rows, or one of them."""
+        """Cluster the samples, and set ``labels_``.
+
+        Parameters
+        ----------
+        views : list of array-like of shape (n_samples, n_features_v), or one of them
+            Arrays, sparse matrices or DataFrames, or a `Views`. DataFrames are joined by their index. A row of NaN
+            is a sample that lacks the view.
+        y : None
+            Ignored: a method never sees the true classes.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        InputError
+            If a parameter or the data is not allowed. The message says what to do.
+        """
         self.labels_ = self.solve(views).assign_labels(self._seed)
         return self
 
     def solve(self, views: Any) -> Self:
-        """Do all of `fit` but the final assignment of labels."""
+        """Do all of `fit` but the final assignment of labels, so that one solve can serve many seeds.
+
+        Parameters
+        ----------
+        views : list of array-like of shape (n_samples, n_features_v), or one of them
+            Arrays, sparse matrices or DataFrames, or a `Views`. DataFrames are joined by their index. A row of NaN
+            is a sample that lacks the view.
+
+        Returns
+        -------
+        self
+            With every fitted attribute but ``labels_``.
+        """
         checked = self.check_params(self.get_params(deep=False))
         self._seed = checked.pop("random_state", self.random_state)
         for name, value in checked.items():
@@ -244,7 +394,22 @@ class Clusterer(ClusterMixin, BaseEstimator):
         return self
 
     def assign_labels(self, seed: int | None) -> Array:
-        """Return the labels that the last solve gives under a seed."""
+        """Return the labels that the last solve gives under a seed.
+
+        Parameters
+        ----------
+        seed : int or None
+            Seeds k-means. It has no effect if the solver returned labels.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+
+        Warns
+        -----
+        FewerClustersWarning, MoreClustersWarning
+            If the number of clusters is not the one asked for.
+        """
         solution = self._solution
         labels = solution.labels
         if labels is None:

@@ -12,6 +12,7 @@ from mvbench.numerics.line import Line
 from mvbench.numerics.units import EXTREME, Extent, common_magnitude, divide_columns, extreme_exponents
 
 Scaling = Literal["none", "unit", "zscore", "minmax"]
+"""Nothing; samples of length 1; features of mean 0 and variance 1; features from 0 to 1."""
 
 
 def sq_row_norms(X: Matrix) -> Array:

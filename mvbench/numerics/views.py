@@ -1,4 +1,4 @@
-"""`Views`: the read-only data that a method works on, with a bounded memory of what was derived from it."""
+"""`Views`: the read-only data that a method works on, with a bounded cache of what was derived from it."""
 
 import dataclasses
 import functools
@@ -16,6 +16,7 @@ from mvbench.numerics.scaling import Scaler, Scaling
 from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 
 MEMORY_BYTES = 2**30
+"""The size of the cache that a `Views` shares with those derived from it."""
 SPARSE_BELOW = 0.1
 """A view is held as a sparse matrix exactly when less than this share of it is non-zero."""
 
@@ -27,9 +28,7 @@ def _parts(value: Any) -> Iterator[Any]:
     """Yield the arrays inside a cached value."""
     if sparse.issparse(value):
         yield from (getattr(value, part) for part in ("data", "indices", "indptr") if hasattr(value, part))
-    elif (
-        hasattr(value, "crow_indices") and value.is_sparse_csr
-    ):  # PyTorch's, whose nbytes is that of a dense one
+    elif getattr(value, "is_sparse_csr", False):  # PyTorch's, whose nbytes is that of a dense one
         yield from (value.values(), value.col_indices(), value.crow_indices())
     elif hasattr(value, "nbytes"):
         yield value
@@ -82,21 +81,48 @@ def _stored(X: Matrix) -> Matrix:
 
 
 class Views(Sequence[Matrix]):
-    """Finite float64 views of the same samples: arrays, or CSR matrices where they are mostly zero.
+    """A sequence of finite float64 views of the same samples: arrays, or CSR matrices where they are mostly zero.
 
-    `scaled`, `single` and `joined` return further `Views` that share this one's memory, which functions
-    marked `cached` fill. Nothing that comes from a `Views` may be changed in place.
+    Make one with `of`. Its methods return further `Views` that share its cache, which functions marked `cached`
+    fill. Nothing that comes from a `Views` may be changed in place.
+
+    Attributes
+    ----------
+    present : ndarray of bool of shape (n_samples, n_views), or None
+        Which views each sample has, if any lacks one. The rows of absent samples hold zeros.
+
+    Examples
+    --------
+    >>> views = Views.of([np.array([[3.0, 4], [0, 2], [1, 0]]), np.array([[1.0], [2], [3]])])
+    >>> views.n_samples, views.dims
+    (3, [2, 1])
+    >>> views.scaled("unit")[0].tolist()
+    [[0.6, 0.8], [0.0, 1.0], [1.0, 0.0]]
+    >>> views.scaled("minmax").joined()[0].shape
+    (3, 3)
     """
 
-    def __init__(self, arrays: Sequence[Matrix], present: Array | None, memory: _Cache, key: tuple) -> None:
+    def __init__(self, arrays: Sequence[Matrix], present: Array | None, cache: _Cache, key: tuple) -> None:
         self._arrays = [_read_only(X) for X in arrays]
-        self._cache, self._key = memory, key
+        self._cache, self._key = cache, key
         self.present = present
-        """(n, m) booleans if some samples lack whole views, whose rows then hold zeros; else None."""
 
     @classmethod
     def of(cls, arrays: Sequence[Matrix] | Matrix, present: Array | None = None) -> "Views":
-        """Wrap a finite matrix, or several with equally many rows. Nothing is checked."""
+        """Wrap matrices without checking them. `mvbench.methods.base.as_views` checks a user's data.
+
+        Parameters
+        ----------
+        arrays : sequence of array or sparse matrix of shape (n_samples, n_features_v), or one of them
+            Finite values.
+        present : ndarray of bool of shape (n_samples, n_views), optional
+            Which views each sample has.
+
+        Returns
+        -------
+        Views
+            With an empty cache.
+        """
         arrays = [arrays] if getattr(arrays, "ndim", 0) == 2 else arrays
         return cls([_stored(X) for X in arrays], present, _Cache(MEMORY_BYTES), ())
 
@@ -108,6 +134,7 @@ class Views(Sequence[Matrix]):
 
     @property
     def n_samples(self) -> int:
+        """The number of rows of every view."""
         return int(self._arrays[0].shape[0])
 
     @property
@@ -116,14 +143,38 @@ class Views(Sequence[Matrix]):
         return [X.shape[1] for X in self]
 
     def scalers(self, scaling: Scaling) -> list[Scaler]:
-        """Return the scaling as fitted to each view, on the samples that have it."""
+        """Return the scaling as fitted to each view, on the samples that have it.
+
+        Parameters
+        ----------
+        scaling : {"none", "unit", "zscore", "minmax"}
+
+        Returns
+        -------
+        list of Scaler, of length n_views
+        """
         return self._cache.get(
             (self._key, "scalers", scaling),
             lambda: [Scaler.fit(scaling, X, view=v) for v, X in enumerate(self._present_rows())],
         )
 
     def scaled(self, scaling: Scaling) -> "Views":
-        """Return the views under a scaling. The rows of absent samples stay zero."""
+        """Return the views under a scaling. The rows of absent samples stay zero.
+
+        Parameters
+        ----------
+        scaling : {"none", "unit", "zscore", "minmax"}
+
+        Returns
+        -------
+        Views
+            Of the same shapes, except that "unit" turns a view whose samples lie on one line into 33 features.
+
+        Raises
+        ------
+        InputError
+            If "unit" would lose a feature beside one that is over 1e50 times as large.
+        """
         if scaling == "none":
             return self
 
@@ -194,7 +245,13 @@ class Views(Sequence[Matrix]):
         return self._derived("bent", lambda: [line.bend(X) if line else X for line, X in zip(lines, self)])
 
     def filled(self) -> "Views":
-        """Return complete views: an absent sample gets the mean of those that are present."""
+        """Return complete views: an absent sample gets the mean of those that are present.
+
+        Returns
+        -------
+        Views
+            Of the same shapes, with ``present`` None.
+        """
         if (present := self.present) is None:
             return self
 
@@ -210,18 +267,40 @@ class Views(Sequence[Matrix]):
         return list(self) if self.present is None else [X[has] for X, has in zip(self, self.present.T)]
 
     def single(self, index: int) -> "Views":
-        """Return one view, counted from 0."""
+        """Return one view.
+
+        Parameters
+        ----------
+        index : int
+            Counted from 0.
+
+        Returns
+        -------
+        Views
+            Of length 1.
+        """
         if not 0 <= index < len(self):
             raise InputError(f"view={index}, but the views are numbered from 0 to {len(self) - 1}")
         present = None if self.present is None else self.present[:, [index]]
         return Views([self[index]], present, self._cache, (*self._key, index))
 
     def each(self) -> list["Views"]:
-        """Return every view as a `Views` of its own."""
+        """Return every view as a `Views` of its own.
+
+        Returns
+        -------
+        list of Views, of length n_views
+        """
         return [self.single(index) for index in range(len(self))]
 
     def joined(self) -> "Views":
-        """Return the views side by side, as one view."""
+        """Return the views side by side, as one view.
+
+        Returns
+        -------
+        Views
+            Of length 1, holding a matrix of shape (n_samples, sum(dims)).
+        """
         return self.single(0) if len(self) == 1 else self._derived("joined", lambda: [join(self)])
 
     def _derived(self, step: str, compute: Callable[[], list[Matrix]]) -> "Views":
@@ -230,18 +309,39 @@ class Views(Sequence[Matrix]):
 
 
 def join(arrays: Sequence[Matrix]) -> Matrix:
-    """Return matrices side by side: sparse if the whole is mostly zero."""
+    """Return matrices side by side.
+
+    Parameters
+    ----------
+    arrays : sequence of array or sparse matrix of shape (n_samples, n_features_v)
+
+    Returns
+    -------
+    array or sparse matrix of shape (n_samples, sum of n_features_v)
+        Sparse if a part is, and the whole is mostly zero.
+    """
     if not any(sparse.issparse(X) for X in arrays):
         return np.hstack(list(arrays))
     return _stored(sparse.hstack([sparse.csr_array(X) for X in arrays], format="csr"))
 
 
 def cached(function: Callable[Concatenate[Views, P], T]) -> Callable[Concatenate[Views, P], T]:
-    """Compute a pure function of a `Views` and of hashable arguments only once."""
+    """Make a pure function of a `Views` keep its results in that `Views`' cache.
+
+    Parameters
+    ----------
+    function : callable
+        Takes a `Views`, and then hashable arguments.
+
+    Returns
+    -------
+    callable
+        With the same arguments. Its results are shared, and must not be changed.
+    """
 
     @functools.wraps(function)
-    def recall(views: Views, /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def wrapper(views: Views, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (views._key, function, args, tuple(sorted(kwargs.items())))
         return views._cache.get(key, lambda: function(views, *args, **kwargs))
 
-    return recall
+    return wrapper

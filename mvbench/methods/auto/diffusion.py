@@ -69,9 +69,8 @@ class Diffusion:
         alone, it tells islands of any sizes from the pieces of a curve or a surface.
         """
         laplacian = 1.001 - self.values[c - 1 : c + 1]
-        if (
-            len(laplacian) < 2 or laplacian[1] < _LEAST_GAP * laplacian[0]
-        ):  # no conductance is much below its own eigenvalue
+        # No conductance is much below its own eigenvalue, so a small gap settles it without k-means.
+        if len(laplacian) < 2 or laplacian[1] < _LEAST_GAP * laplacian[0]:
             return 0, None
         labels = partition(unit_rows(self.vectors[:, :c]), c, n_init=4)
         links = links_between(W, labels)

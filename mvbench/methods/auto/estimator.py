@@ -97,6 +97,19 @@ class Auto(Clusterer):
     affinity_ : sparse array of shape (n_samples, n_samples)
     embedding_ : ndarray of shape (n_samples, n_components)
         The diffusion map of ``affinity_``.
+
+    References
+    ----------
+    The method belongs to this package; its page in the manual gives the recipe and its scores.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng, truth = np.random.default_rng(0), np.arange(90) % 3
+    >>> views = [rng.normal(size=(3, d))[truth] + 0.2 * rng.normal(size=(90, d)) for d in (8, 12)]
+    >>> model = Auto().fit(views)
+    >>> model.n_clusters_, model.view_weights_.tolist()
+    (3, [0.5, 0.5])
     """
 
     info = Info(

@@ -51,10 +51,8 @@ def weigh_numbers(data: WeightedViews) -> Evidence:
     diffusion = Diffusion.of(W, candidates[-1] + 1)
     laplacian = np.maximum(1 - diffusion.values, 0)
     isolation = np.array([diffusion.islands(W, c)[0] for c in candidates])
-    scores = (
-        np.log((laplacian[2:] + _GAP_FLOOR) / (laplacian[1:-1] + _GAP_FLOOR))
-        + np.maximum(isolation - ISLANDS, 0) / 2
-    )
+    gaps = np.log((laplacian[2:] + _GAP_FLOOR) / (laplacian[1:-1] + _GAP_FLOOR))
+    scores = gaps + np.maximum(isolation - ISLANDS, 0) / 2
 
     sample, count, rng = data.head(_TEST_SAMPLE), min(len(laplacian), 11), np.random.default_rng(0)
     cohesion = diffusion.values if n <= _TEST_SAMPLE else Diffusion.of(_graph(sample), count).values

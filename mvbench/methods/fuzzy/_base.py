@@ -83,12 +83,14 @@ class CMeans(SingleViewClusterer):
     Attributes
     ----------
     membership_ : ndarray of shape (n_samples, n_clusters)
+        From 0 to 1.
     cluster_centers_ : ndarray of shape (n_clusters, n_features)
-        In the features' own units, except that the scaling "unit" cannot be undone.
+        In the features' own units, except that the scaling "unit" drops the samples' lengths.
     labels_ : ndarray of shape (n_samples,)
         The nearest centre.
     scale_ : float
-        S, the median squared distance of the scaled samples to their coordinate-wise median.
+        S, the median squared distance of the scaled samples to their coordinate-wise median. Unscaled values
+        beyond 1e50 or below 1e-50 are first divided by a power of two, and S and J are in that unit.
     """
 
     scaling: Scaling = "zscore"
@@ -103,11 +105,31 @@ class CMeans(SingleViewClusterer):
             raise InputError(f"{self.info.label} needs at least 2 clusters, not {self.n_clusters}")
 
     def predict(self, views: Any) -> Array:
-        """Return the nearest centre of each new sample, under the scaling that was fitted."""
+        """Return the nearest centre of each new sample, under the scaling that was fitted.
+
+        Parameters
+        ----------
+        views : list of array-like of shape (n_samples, n_features_v), or one of them
+            The features that were fitted, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+        """
         return self._distances(views).argmin(axis=0)
 
     def predict_membership(self, views: Any) -> Array:
-        """Return the (n_samples, n_clusters) memberships of new samples. Nothing is estimated again."""
+        """Return the memberships of new samples. Nothing is estimated again.
+
+        Parameters
+        ----------
+        views : list of array-like of shape (n_samples, n_features_v), or one of them
+            The features that were fitted, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_clusters)
+        """
         return self._membership(self._distances(views))
 
     def _objective(self, points: Points, V: Array) -> Objective:

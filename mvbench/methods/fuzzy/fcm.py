@@ -18,6 +18,10 @@ from mvbench.methods.fuzzy._solver import Objective
 class FCM(CMeans):
     """Fuzzy c-means: soft clusters, with each sample's memberships summing to 1.
 
+    References
+    ----------
+    Bezdek, 1981.
+
     Examples
     --------
     >>> import numpy as np

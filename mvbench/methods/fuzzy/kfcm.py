@@ -16,7 +16,13 @@ from mvbench.methods.fuzzy._solver import Objective
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class KFCM(KernelCMeans):
-    """Kernel fuzzy c-means: FCM in which distant samples barely pull on a centre."""
+    """Kernel fuzzy c-means: FCM in which distant samples barely pull on a centre.
+
+    References
+    ----------
+    As in Lin, Qi, Chen and Fan, "An improved kernel maximum center interval possibilistic C-means clustering
+    algorithm", 2018 (in Chinese).
+    """
 
     info = Info(
         label="KFCM",

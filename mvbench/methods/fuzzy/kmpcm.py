@@ -41,8 +41,8 @@ class KMPCM(KernelCMeans):
     penalty : float, "auto" or "paper"
         lambda, the weight of the distances between centres. "paper" is 1/n, and at 0 the method is KPCM.
         "auto" starts at n (c - 1) / (2 c), and halves that until no centre is pushed off its samples and the
-        clusters are about as well separated as those of the FCM start. If no value comes near
-        that, the centres stay at the start, with a warning.
+        clusters are about as well separated as those of the FCM start. If no value comes near that, the
+        centres stay at the start, with a warning.
 
     Attributes
     ----------
@@ -50,6 +50,20 @@ class KMPCM(KernelCMeans):
         The dissimilarity at which membership of each cluster is one half.
     penalty_ : float
         The lambda that was used.
+
+    References
+    ----------
+    Lin, Qi, Chen and Fan, "An improved kernel maximum center interval possibilistic C-means clustering
+    algorithm", 2018 (in Chinese).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng, truth = np.random.default_rng(0), np.arange(90) % 3
+    >>> views = [rng.normal(size=(3, d))[truth] + 0.2 * rng.normal(size=(90, d)) for d in (8, 12)]
+    >>> model = KMPCM(n_clusters=3, random_state=0).fit(views)
+    >>> np.bincount(model.labels_).tolist(), model.cluster_centers_.shape
+    ([30, 30, 30], (3, 20))
     """
 
     info = Info(label="KMPCM", source="Lin, Qi, Chen and Fan, 2018", default_used_labels=True)

@@ -22,6 +22,11 @@ class KPCM(KernelCMeans):
     ----------
     eta_ : ndarray of shape (n_clusters,)
         The dissimilarity at which membership of each cluster is one half.
+
+    References
+    ----------
+    As in Lin, Qi, Chen and Fan, "An improved kernel maximum center interval possibilistic C-means clustering
+    algorithm", 2018 (in Chinese).
     """
 
     info = Info(label="KPCM", source="as in Lin, Qi, Chen and Fan, 2018", default_used_labels=True)

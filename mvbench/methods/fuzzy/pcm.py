@@ -22,6 +22,10 @@ class PCM(CMeans):
     ----------
     eta_ : ndarray of shape (n_clusters,)
         The dissimilarity at which membership of each cluster is one half.
+
+    References
+    ----------
+    Krishnapuram and Keller, IEEE Transactions on Fuzzy Systems, 1993.
     """
 
     info = Info(label="PCM", source="Krishnapuram and Keller, IEEE Trans. Fuzzy Systems 1993")

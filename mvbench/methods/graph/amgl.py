@@ -58,6 +58,10 @@ class AMGL(GraphClusterer):
         The weighted mean of the normalised graphs.
     view_weights_ : ndarray of shape (n_views,)
         The weights a, scaled to sum to 1.
+
+    References
+    ----------
+    Nie, Li and Li, "Parameter-free auto-weighted multiple graph learning", IJCAI 2016.
     """
 
     info = Info(label="AMGL", source="Nie, Li and Li, IJCAI 2016", seeded=False)

@@ -59,6 +59,10 @@ class AWP(GraphClusterer):
     ----------
     view_weights_ : ndarray of shape (n_views,)
         Inversely proportional to each view's residual; they sum to 1.
+
+    References
+    ----------
+    Nie, Tian and Li, "Multiview clustering via adaptively weighted Procrustes", KDD 2018.
     """
 
     info = Info(label="AWP", source="Nie, Tian and Li, KDD 2018")

@@ -157,6 +157,11 @@ class CGD(GraphClusterer):
     ----------
     affinity_ : ndarray of shape (n_samples, n_samples)
     view_weights_ : ndarray of shape (n_views,)
+
+    References
+    ----------
+    Tang, Liu, Zhu, Zhu, Luo, Wang and Gao, "CGD: multi-view clustering via cross-view graph diffusion", AAAI
+    2020.
     """
 
     info = Info(

@@ -75,6 +75,10 @@ class CoReg(GraphClusterer):
         The length of the schedule.
     tol : float
         From round 3, end the schedule once the objective changes by less than this.
+
+    References
+    ----------
+    Kumar, Rai and Daumé III, "Co-regularized multi-view spectral clustering", NIPS 2011.
     """
 
     info = Info(

@@ -75,6 +75,10 @@ class CoTrain(GraphClusterer):
     ----------
     view_embeddings_ : ndarray of shape (n_views, n_samples, n_clusters)
         Each view's own spectral embedding after the last round.
+
+    References
+    ----------
+    Kumar and Daumé III, "A co-training approach for multi-view spectral clustering", ICML 2011.
     """
 
     info = Info(

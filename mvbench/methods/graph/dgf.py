@@ -161,7 +161,12 @@ class _GraphFusion(GraphClusterer):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class DGF(_GraphFusion):
-    """Dissimilarity graph fusion: fuses the views' distances where they agree, then makes one graph."""
+    """Dissimilarity graph fusion: fuses the views' distances where they agree, then makes one graph.
+
+    References
+    ----------
+    Liang, Huang and Wang, "Consistency meets inconsistency", ICDM 2019.
+    """
 
     info = Info(label="DGF", source=SOURCE, seeded=False)
 
@@ -175,7 +180,12 @@ class DGF(_GraphFusion):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class SGF(_GraphFusion):
-    """Similarity graph fusion: fuses the views' Gaussian neighbour graphs where they agree."""
+    """Similarity graph fusion: fuses the views' Gaussian neighbour graphs where they agree.
+
+    References
+    ----------
+    Liang, Huang and Wang, "Consistency meets inconsistency", ICDM 2019.
+    """
 
     info = Info(label="SGF", source=SOURCE, seeded=False)
 

@@ -88,6 +88,10 @@ class GMC(ComponentClusterer):
         The weights w, scaled to sum to 1.
     n_components_ : int
         The number of connected components of the graph.
+
+    References
+    ----------
+    Wang, Yang and Liu, "GMC: graph-based multi-view clustering", IEEE TKDE 32(6), 2020.
     """
 
     info = Info(label="GMC", source="Wang, Yang and Liu, IEEE TKDE 2020", seeded=False)

@@ -111,6 +111,10 @@ class MCGC(ComponentClusterer):
         The consensus graph.
     n_components_ : int
         The number of its connected components.
+
+    References
+    ----------
+    Zhan, Nie, Wang and Yang, "Multiview consensus graph clustering", IEEE TIP 28(3), 2019.
     """
 
     info = Info(

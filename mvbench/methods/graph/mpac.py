@@ -128,6 +128,10 @@ class MPAC(GraphClusterer):
     ----------
     view_weights_ : ndarray of shape (n_views,)
         Proportional to 1 / w; they sum to 1.
+
+    References
+    ----------
+    Kang, Guo, Huang, Wang, Chen, Su and Xu, "Multiple partitions aligned clustering", IJCAI 2019.
     """
 
     info = Info(

@@ -81,6 +81,11 @@ class MVCLFA(GraphClusterer):
     ----------
     view_weights_ : ndarray of shape (n_views,)
         g, whose squares sum to 1.
+
+    References
+    ----------
+    Wang, Liu, Zhu, Tang, Liu, Hu, Xia and Yin, "Multi-view clustering via late fusion alignment maximization",
+    IJCAI 2019.
     """
 
     info = Info(

@@ -137,6 +137,20 @@ class MVCTM(ComponentClusterer):
         The number of connected components of the consensus graph.
     rank_constraint_met_ : bool
         Whether that number is ``n_clusters``.
+
+    References
+    ----------
+    Huang et al., AAAI 2022, and the patent "A multi-view clustering method and system based on topological
+    manifold" (in Chinese).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng, truth = np.random.default_rng(0), np.arange(90) % 3
+    >>> views = [rng.normal(size=(3, d))[truth] + 0.2 * rng.normal(size=(90, d)) for d in (8, 12)]
+    >>> model = MVCTM(n_clusters=3).fit(views)
+    >>> np.bincount(model.labels_).tolist(), model.rank_constraint_met_
+    ([30, 30, 30], True)
     """
 
     info = Info(

@@ -122,6 +122,11 @@ class NKSS(GraphClusterer):
     ----------
     affinity_ : ndarray of shape (n_samples, n_samples)
     view_weights_ : ndarray of shape (n_views,)
+
+    References
+    ----------
+    Zhou, Liu, Li, Zhu, Liu, Zhang and Yin, "Multiple kernel clustering with neighbor-kernel subspace
+    segmentation", IEEE TNNLS 31(4), 2020.
     """
 
     info = Info(

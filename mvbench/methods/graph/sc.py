@@ -49,6 +49,10 @@ class SC(_Spectral, SingleViewClusterer):
     Attributes
     ----------
     affinity_ : ndarray or sparse matrix of shape (n_samples, n_samples)
+
+    References
+    ----------
+    Ng, Jordan and Weiss, NIPS 2002.
     """
 
     info = Info(label="SC", source=SOURCE, seeded=False, dense_arrays=2.5)
@@ -70,6 +74,10 @@ class SCConcat(_Spectral):
     Attributes
     ----------
     affinity_ : ndarray or sparse matrix of shape (n_samples, n_samples)
+
+    References
+    ----------
+    Ng, Jordan and Weiss, NIPS 2002.
     """
 
     info = Info(label="SC-concat", source=SOURCE, seeded=False)

@@ -56,6 +56,11 @@ class WMSC(GraphClusterer):
     ----------
     affinity_ : sparse matrix of shape (n_samples, n_samples)
     view_weights_ : ndarray of shape (n_views,)
+
+    References
+    ----------
+    Zong, Zhang, Liu and Yu, "Weighted multi-view spectral clustering based on spectral perturbation", AAAI
+    2018.
     """
 
     info = Info(

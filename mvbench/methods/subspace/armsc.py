@@ -22,6 +22,11 @@ class ARMSC(ManifoldClusterer):
     """Auto-weighted graph regularisation and residual compensation (a reconstruction).
 
     The view weights are learned inside the solver, where they also weight the graphs. The grid is MR-AWMSC's.
+
+    References
+    ----------
+    Wang et al., "Auto-weighted graph regularization and residual compensation for multi-view subspace
+    clustering", Neural Processing Letters 2022.
     """
 
     info = Info(

@@ -131,6 +131,10 @@ class CSMSC(SubspaceClusterer):
         The weight of the squared norms of the view-specific representations.
     max_iter : int
         The length of the schedule. More iterations give another result, not a more accurate one.
+
+    References
+    ----------
+    Luo, Zhang, Zhang and Cao, "Consistent and specific multi-view subspace clustering", AAAI 2018.
     """
 
     info = Info(

@@ -132,6 +132,10 @@ class DiMSC(SubspaceClusterer):
         How alike the representations of similar samples must be.
     lambda_v : float
         The price of dependence (HSIC) between the representations of two views.
+
+    References
+    ----------
+    Cao, Zhang, Fu, Liu and Zhang, "Diversity-induced multi-view subspace clustering", CVPR 2015.
     """
 
     info = Info(

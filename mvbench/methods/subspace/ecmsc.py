@@ -158,6 +158,11 @@ class ECMSC(SubspaceClusterer):
         The price of a coefficient between samples that the current embedding sets apart.
     eta : float
         Each round divides the price of all coefficients by this, and multiplies beta by it.
+
+    References
+    ----------
+    Wang, Guo, Lei, Zhang and Li, "Exclusivity-consistency regularized multi-view subspace clustering", CVPR
+    2017.
     """
 
     info = Info(

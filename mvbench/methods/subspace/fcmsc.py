@@ -223,6 +223,11 @@ class FCMSC(SubspaceClusterer):
         The price of its nuclear norm (the paper's lambda_2).
     max_iter : int
         The most iterations. The authors' 100 are seldom enough to meet their stopping rule.
+
+    References
+    ----------
+    Zheng, Zhu, Li, Pang, Wang and Li, "Feature concatenation multi-view subspace clustering", Neurocomputing
+    379, 2020.
     """
 
     info = Info(

@@ -132,6 +132,10 @@ class LMSC(SubspaceClusterer):
         The sign of the update of the latent features: -1 as in the authors' program, 1 as in their paper.
     max_iter : int
         The most iterations. The authors' 100 are seldom enough to meet their stopping rule.
+
+    References
+    ----------
+    Zhang, Hu, Fu, Zhu and Cao, "Latent multi-view subspace clustering", CVPR 2017.
     """
 
     info = Info(

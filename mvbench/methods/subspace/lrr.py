@@ -120,6 +120,11 @@ class LRR(SubspaceClusterer, SingleViewClusterer):
         The most iterations.
     tol : float
         Stop once every entry of both constraints' residuals is below this.
+
+    References
+    ----------
+    Liu, Lin, Yan, Sun, Yu and Ma, "Robust recovery of subspace structures by low-rank representation", TPAMI
+    2013.
     """
 
     info = Info(

@@ -30,6 +30,20 @@ class MRAWMSC(ManifoldClusterer):
     ----------
     weight_exponent : float
         View v has a weight proportional to tr(Z L_v Z^T) to the power of minus this. 0.5 evens them out.
+
+    References
+    ----------
+    Lin and Chen, "Adaptive weighted multi-view subspace clustering guided by manifold regularisation", 2022 (in
+    Chinese).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng, truth = np.random.default_rng(0), np.arange(90) % 3
+    >>> views = [rng.normal(size=(3, d))[truth] + 0.2 * rng.normal(size=(90, d)) for d in (8, 12)]
+    >>> model = MRAWMSC(n_clusters=3, random_state=0).fit(views)
+    >>> np.bincount(model.labels_).tolist(), model.affinity_.shape
+    ([30, 30, 30], (90, 90))
     """
 
     info = Info(
@@ -50,7 +64,13 @@ class MRAWMSC(ManifoldClusterer):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class AWMSC(ManifoldClusterer):
-    """MR-AWMSC with equal view weights (an ablation)."""
+    """MR-AWMSC with equal view weights (an ablation).
+
+    References
+    ----------
+    Lin and Chen, "Adaptive weighted multi-view subspace clustering guided by manifold regularisation", 2022 (in
+    Chinese).
+    """
 
     info = replace(MRAWMSC.info, label="AW-MSC")
 
@@ -60,7 +80,13 @@ class AWMSC(ManifoldClusterer):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class SLMSC(ManifoldClusterer):
-    """MR-AWMSC with view weights inverse to the self-representation error (an ablation)."""
+    """MR-AWMSC with view weights inverse to the self-representation error (an ablation).
+
+    References
+    ----------
+    Lin and Chen, "Adaptive weighted multi-view subspace clustering guided by manifold regularisation", 2022 (in
+    Chinese).
+    """
 
     info = replace(MRAWMSC.info, label="SL-MSC")
 

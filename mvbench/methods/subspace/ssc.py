@@ -97,6 +97,10 @@ class SSC(SubspaceClusterer, SingleViewClusterer):
         The weight of the fit, above 1, in units of the least weight at which every sample is represented.
     max_iter : int
         The most iterations.
+
+    References
+    ----------
+    Elhamifar and Vidal, "Sparse subspace clustering: algorithm, theory, and applications", TPAMI 2013.
     """
 
     info = Info(
