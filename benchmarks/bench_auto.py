@@ -1,9 +1,5 @@
 """Auto: accuracy on its development sets, robustness, the number of clusters, and large sets."""
 
-import multiprocessing
-import resource
-import sys
-import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.cluster import SpectralClustering
-from threadpoolctl import threadpool_limits
 
 import mvbench
-from benchmarks.harness import Figure, cpu_seconds
+from benchmarks.harness import Figure, cpu_seconds, growth_to_100_000
 from mvbench.methods import Auto
 from mvbench.metrics import match_clusters
 from tests.methods.auto.made import counts, without_views
@@ -97,22 +92,8 @@ def _large(n: int):
     return planted(n, dims=(100, 100, 100), c=10, noise=2)
 
 
-def _cold_fit(n: int) -> tuple[float, float, float]:
-    """Return the CPU seconds, the ACC and this process's peak memory in GB."""
-    views, labels = _large(n)
-    with threadpool_limits(1):
-        start = time.process_time()
-        acc = _acc(views, labels)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.process_time() - start, acc, peak / 1e9
-
-
 def bench_scaling() -> Iterator[Figure]:
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        small, (seconds, acc, peak) = pool.apply(_cold_fit, [10_000]), pool.apply(_cold_fit, [100_000])
-    yield Figure("Auto on 100,000 x 3 x 100, peak memory", peak, "GB", at_most=4, note=f"ACC {acc:.3f}")
-    note = f"{seconds:.1f} s and {small[0]:.1f} s"
-    yield Figure("Auto, time on 100,000 against 10,000", seconds / small[0], "x", at_most=15, note=note)
+    return growth_to_100_000("auto", _large)
 
 
 def bench_against_scikit_learn() -> Iterator[Figure]:

@@ -1,23 +1,21 @@
 """FCM beside scikit-fuzzy and fuzzy-c-means, and how KMPCM grows with the number of samples."""
 
 import functools
-import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from sklearn.datasets import make_blobs
 
-from benchmarks.harness import Figure, cpu_seconds, peers
-from mvbench.methods import KMPCM
+from benchmarks.harness import Figure, cpu_seconds, fit_alone, peers
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective, fuzzy_c_means, minimize, start, sweep
 
 CLUSTERS = 10
 
 
-def _blobs(n: int) -> np.ndarray:
-    return make_blobs(n, n_features=16, centers=CLUSTERS, cluster_std=3, random_state=0)[0]
+def _blobs(n: int) -> tuple[np.ndarray, np.ndarray]:
+    return make_blobs(n, n_features=16, centers=CLUSTERS, cluster_std=3, random_state=0)
 
 
 def _per_iteration(run: Callable[[int], object], steps: int) -> float:
@@ -27,7 +25,7 @@ def _per_iteration(run: Callable[[int], object], steps: int) -> float:
 
 
 def bench_fcm() -> Iterator[Figure]:
-    X, steps = _blobs(100_000), 12
+    X, steps = _blobs(100_000)[0], 12
     points = Points.of(X)
     first = start(points, CLUSTERS, 2, "k-means++", seed=0)
 
@@ -70,15 +68,10 @@ def bench_fcm() -> Iterator[Figure]:
 
 
 def bench_kmpcm_growth() -> Iterator[Figure]:
-    costs = []
-    for n in (50_000, 500_000):
-        model = KMPCM(n_clusters=CLUSTERS, max_iter=5, tol=0, random_state=0)
-        fit = functools.partial(model.fit, _blobs(n))
-        seconds = cpu_seconds(fit, repeats=2)
-        tracemalloc.start()
-        cpu_seconds(fit)
-        costs.append((seconds, tracemalloc.get_traced_memory()[1]))
-        tracemalloc.stop()
-    for name, small, large in zip(("time", "peak memory"), *costs):
+    small, large = (
+        fit_alone("kmpcm", functools.partial(_blobs, n), max_iter=5, tol=0) for n in (50_000, 500_000)
+    )
+    ratios = {"time": large.seconds / small.seconds, "extra memory": large.extra_bytes / small.extra_bytes}
+    for name, ratio in ratios.items():
         title = f"KMPCM {name}, from 50,000 to 500,000 samples"
-        yield Figure(title, large / small, "x", at_most=15, note="linear growth is 10")
+        yield Figure(title, ratio, "x", at_most=15, note="linear growth is 10")

@@ -1,9 +1,6 @@
 """GMC, MCGC and MVCTM, and the neighbour search, eigensolver and k-means that most methods share."""
 
-import multiprocessing
-import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import faiss  # noqa: F401  (loads the thread pool that is to be limited)
@@ -11,10 +8,8 @@ import numpy as np
 from scipy import linalg
 from sklearn.cluster import KMeans
 from sklearn.neighbors import NearestNeighbors
-from threadpoolctl import threadpool_limits
 
-import mvbench
-from benchmarks.harness import Figure, cpu_seconds, fit_in_units
+from benchmarks.harness import Figure, cpu_seconds, fit_in_units, growth_to_100_000
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import normalized
 from mvbench.numerics.kernels import gaussian_kernel
@@ -69,24 +64,6 @@ def bench_recall() -> Iterator[Figure]:
         yield Figure(f"Recall of 20 neighbours, 100,000 x 100, {name}", float(recall), "")
 
 
-def _fit_alone(method: str, n: int) -> tuple[float, float, float]:
-    """Return the CPU seconds, the peak gigabytes of the process and the ACC of one fit."""
-    import resource
-
-    views, labels = blobs(n)
-    model = mvbench.methods.get(method)(n_clusters=10)
-    with threadpool_limits(1):
-        seconds = cpu_seconds(lambda: model.fit(views))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return seconds, peak / 1e9, mvbench.score(labels, model.labels_)["acc"]
-
-
 def bench_large() -> Iterator[Figure]:
     for method in ("gmc", "mvctm"):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            (small, _, _), (large, peak, acc) = pool.map(_fit_alone, [method] * 2, [10_000, 100_000])
-        name, note = method.upper(), f"{small:.1f} s and {large:.1f} s; ACC {acc:.3f}"
-        yield Figure(
-            f"{name}, time for 100,000 samples over 10,000", large / small, "x", at_most=15, note=note
-        )
-        yield Figure(f"{name}, peak memory for 100,000 samples", peak, "GB", at_most=4)
+        yield from growth_to_100_000(method, blobs)

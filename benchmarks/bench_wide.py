@@ -1,17 +1,13 @@
 """Every method at its defaults on inputs that nothing was tuned on: time in U, and extra peak memory."""
 
-import multiprocessing
-import resource
-import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 import mvbench
-from benchmarks.harness import Figure, cpu_seconds, unit
+from benchmarks.harness import Figure, fit_alone, unit
 from tests.support import planted
 
 FOR_HDIGIT = (
@@ -41,44 +37,37 @@ def text(n: int = 500, words: int = 50_000, topics: int = 5) -> list[sparse.csr_
     return views
 
 
-def _blobs(n: int, dims: tuple[int, ...] = (60, 120, 30), c: int = 5) -> tuple[list[np.ndarray], int]:
-    return planted(n, dims, c, noise=1.5)[0], c
+def _text() -> tuple[list[sparse.csr_array], np.ndarray]:
+    return text(), np.arange(500) % 5
+
+
+def _blobs(n: int, dims: tuple[int, ...] = (60, 120, 30), c: int = 5) -> tuple[list[np.ndarray], np.ndarray]:
+    return planted(n, dims, c, noise=1.5)
+
+
+def _hdigit() -> tuple[list[np.ndarray], np.ndarray]:
+    data = mvbench.load_dataset("hdigit")
+    return data.views, data.labels
 
 
 INPUTS = {
-    "50 samples": lambda: _blobs(50),
-    "500 samples": lambda: _blobs(500),
-    "2,000 samples": lambda: _blobs(2000),
-    "50,000 sparse features": lambda: (text(), 5),
-    "12 views": lambda: _blobs(500, dims=(30,) * 12),
-    "100 clusters": lambda: _blobs(500, c=100),
-    "hdigit": lambda: (mvbench.load_dataset("hdigit").views, 10),
+    "50 samples": partial(_blobs, 50),
+    "500 samples": partial(_blobs, 500),
+    "2,000 samples": partial(_blobs, 2000),
+    "50,000 sparse features": _text,
+    "12 views": partial(_blobs, 500, dims=(30,) * 12),
+    "100 clusters": partial(_blobs, 500, c=100),
+    "hdigit": _hdigit,
 }
 
 
-def _peak_mb() -> float:
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    )
-
-
-def _fit(method: str, name: str) -> tuple[float, float]:
-    views, c = INPUTS[name]()
-    model, before = mvbench.methods.get(method)(n_clusters=c, random_state=0), _peak_mb()
-    with threadpool_limits(1):
-        return cpu_seconds(lambda: model.fit(views)), _peak_mb() - before
-
-
 def _measure(methods: list[str], inputs: list[str]) -> Iterator[Figure]:
-    # Each fit forks from a server that has only imported, so its peak is its own.
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "mvbench.methods.base", "sklearn.cluster"])
     for name in inputs:
         for method in methods:
-            label = mvbench.methods.get(method).info.label
-            with ProcessPoolExecutor(1, context) as pool:
-                seconds, megabytes = pool.submit(_fit, method, name).result()
-            yield Figure(f"{label}, {name}", seconds / unit(), "U", note=f"{megabytes:.0f} MB")
+            label, cost = mvbench.methods.get(method).info.label, fit_alone(method, INPUTS[name])
+            yield Figure(
+                f"{label}, {name}", cost.seconds / unit(), "U", note=f"{cost.extra_bytes / 1e6:.0f} MB"
+            )
 
 
 def bench_shapes() -> Iterator[Figure]:

@@ -115,11 +115,16 @@ def _block(A: Sparse, rows: Array) -> Sparse:
     return A if len(rows) == A.shape[0] else A[rows][:, rows]
 
 
+def _is_small(n: int, k: int, known: Array) -> bool:
+    """Tell whether LAPACK is the faster way to k further pairs of order n."""
+    return n < max(_DIRECT_BELOW, _DIRECT_PER_VECTOR * k, 4 * len(known))
+
+
 def _solve(A: Matrix, k: int, known: Array, start: Array | None, tol: float) -> tuple[Array, Array]:
     """Return the k largest pairs, vectors in rows, after the ``known`` eigenvectors of the largest eigenvalue."""
     n = A.shape[0]
     is_array = isinstance(A, np.ndarray)
-    if n < max(_DIRECT_BELOW, _DIRECT_PER_VECTOR * k, 4 * len(known)):
+    if _is_small(n, k, known):
         return _direct(A, k, known)
     if is_array:
         A = np.asfortranarray(A if A.flags.f_contiguous else A.T, dtype=float)

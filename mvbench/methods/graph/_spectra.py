@@ -7,7 +7,7 @@ import numpy as np
 
 from mvbench.arrays import Array, Matrix
 from mvbench.numerics.eigen import top_eigenpairs
-from mvbench.numerics.graphs import knn_gaussian_graph
+from mvbench.numerics.graphs import knn_gaussian_graph, normalized
 from mvbench.numerics.kernels import gaussian_kernel, normalized_operator
 from mvbench.numerics.spectral import normalized_eigenpairs
 from mvbench.numerics.views import Views, cached
@@ -31,12 +31,16 @@ class GraphSettings:
             return gaussian_kernel(view)
         return knn_gaussian_graph(view, self.n_neighbors, self.metric)
 
+    def normalized(self, view: Views) -> Matrix:
+        """Return D^-1/2 W D^-1/2 for that graph W: an operator for the kernel, which spares a copy."""
+        return (normalized_operator if self.kind == "gaussian" else normalized)(self.of(view))
+
 
 @cached
 def spectrum(view: Views, graph: GraphSettings, k: int) -> tuple[Array, Array]:
     """Return the k largest eigenvalues of a view's degree-normalised graph, and their eigenvectors."""
     if graph.kind == "gaussian":
-        return top_eigenpairs(normalized_operator(graph.of(view)), k)
+        return top_eigenpairs(graph.normalized(view), k)
     return normalized_eigenpairs(graph.of(view), k)
 
 

@@ -4,7 +4,7 @@
     pairwise:  sum_v tr(U_v' N_v U_v) + lambda sum_{u<v} ||U_u' U_v||^2,
 
 where N_v is view v's degree-normalised graph. Every step is an eigenproblem of N_v plus a low-rank term,
-which a block solver continues from the last round's search space, at O(c nnz(N_v)) per step.
+which is never formed, and which Lanczos iteration solves from the last round's eigenvectors.
 Departure: k-means gets 10 starts on either graph; the authors' program makes one.
 """
 
@@ -14,22 +14,35 @@ from itertools import combinations
 from typing import Literal
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator
 
-from mvbench.arrays import Array
+from mvbench.arrays import Array, Matrix
 from mvbench.methods.base import Count, Info, NonNegative, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Distance, GraphKind, GraphSettings, spectrum
-from mvbench.numerics.constants import EPS
-from mvbench.numerics.davidson import UpdatedEigenproblem
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 Rounds = Iterator[tuple[Array, float]]
+TOL = 1e-8
+"""The relative residual of each eigenproblem. It keeps the embedding within 1e-5 of that of exact solves."""
 
 
-def centroid_rounds(problems: list[UpdatedEigenproblem], U: list[Array], weight: float) -> Rounds:
+def updated_eigenpairs(N: Matrix, B: Array, start: Array) -> tuple[Array, Array]:
+    """Return the top eigenpairs of N + BB', as many as ``start`` has columns. N may be an operator."""
+    Bt = np.ascontiguousarray(B.T)
+
+    def product(X: Array) -> Array:
+        return N @ X + Bt.T @ (Bt @ X)
+
+    return top_eigenpairs(
+        LinearOperator(N.shape, product, matmat=product, dtype=float), start.shape[1], start, tol=TOL
+    )
+
+
+def centroid_rounds(N: list[Matrix], U: list[Array], weight: float) -> Rounds:
     """Yield U* and the objective after each round."""
     while True:
         # U* = the top eigenvectors of sum_v U_v U_v', from the small Gram matrix
@@ -37,19 +50,19 @@ def centroid_rounds(problems: list[UpdatedEigenproblem], U: list[Array], weight:
         squares, directions = top_eigenpairs(stacked.T @ stacked, U[0].shape[1])
         centroid = stacked @ directions / np.sqrt(squares)
         # U_v = the top eigenvectors of N_v + lambda U* U*'
-        found = [problem.top(np.sqrt(weight) * centroid) for problem in problems]
+        found = [updated_eigenpairs(N_v, np.sqrt(weight) * centroid, U_v) for N_v, U_v in zip(N, U)]
         U = [vectors for _, vectors in found]
         yield centroid, sum(values.sum() for values, _ in found)
 
 
-def pairwise_rounds(problems: list[UpdatedEigenproblem], U: list[Array], weight: float) -> Rounds:
+def pairwise_rounds(N: list[Matrix], U: list[Array], weight: float) -> Rounds:
     """Yield the first view's U and the objective after each round, in which that view comes last."""
     U, fit = list(U), np.zeros(len(U))
     while True:
         for v in np.roll(range(len(U)), -1):
             # U_v = the top eigenvectors of N_v + lambda sum_{u != v} U_u U_u'
             B = np.sqrt(weight) * np.hstack(U[:v] + U[v + 1 :])
-            values, U[v] = problems[v].top(B)
+            values, U[v] = updated_eigenpairs(N[v], B, U[v])
             fit[v] = values.sum() - np.sum((B.T @ U[v]) ** 2)  # tr(U_v' N_v U_v)
         yield U[0], fit.sum() + weight * sum(np.sum((A.T @ B) ** 2) for A, B in combinations(U, 2))
 
@@ -106,13 +119,8 @@ class CoReg(GraphClusterer):
         U = [spectrum(view, graph, self.n_clusters)[1] for view in views.each()]
         if len(U) == 1:
             return Solution(embedding=unit_rows(U[0]), n_init=10)
-        graphs = map(graph.of, views.each())
-        problems = [
-            UpdatedEigenproblem(W, np.maximum(W.sum(axis=1), EPS) ** -0.5, U_v) for W, U_v in zip(graphs, U)
-        ]
-        rounds = (centroid_rounds if self.variant == "centroid" else pairwise_rounds)(
-            problems, U, self.lambda_c
-        )
+        variant = centroid_rounds if self.variant == "centroid" else pairwise_rounds
+        rounds = variant([graph.normalized(view) for view in views.each()], U, self.lambda_c)
         trace = Trace()
         for t in range(self.n_rounds):
             embedding, objective = next(rounds)

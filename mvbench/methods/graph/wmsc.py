@@ -16,7 +16,7 @@ from mvbench.methods.base import Count, Info, NonNegative, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Distance, GraphSettings, spectrum
 from mvbench.numerics.eigen import top_eigenpairs
-from mvbench.numerics.graphs import laplacian, normalized
+from mvbench.numerics.graphs import laplacian
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.simplex import simplex_qp
 from mvbench.numerics.views import Views
@@ -77,7 +77,7 @@ class WMSC(GraphClusterer):
 
     def _solve(self, views: Views) -> Solution:
         graph = GraphSettings("knn", self.n_neighbors, self.metric)
-        N = [normalized(graph.of(view)) for view in views.each()]
+        N = [graph.normalized(view) for view in views.each()]
         spectra = [spectrum(view, graph, self.n_clusters) for view in views.each()]
         self.view_weights_ = view_weights(N, spectra, self.beta, self.eta)
         self.affinity_ = sum(weight * N_v for weight, N_v in zip(self.view_weights_, N))

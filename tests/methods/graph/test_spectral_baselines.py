@@ -5,7 +5,7 @@ import pytest
 
 from mvbench.errors import InputError
 from mvbench.methods import AWP, MVCLFA, NKSS, SC, CoReg, CoTrain, SCConcat
-from mvbench.methods.graph import mpac, nkss
+from mvbench.methods.graph import coreg, mpac, nkss
 from mvbench.methods.graph._spectra import one_hot, with_signs
 from mvbench.metrics import score
 from mvbench.numerics.scaling import unit_rows
@@ -33,6 +33,11 @@ def test_pairwise_coreg_equals_the_textbook_form(n):
     U, objective = textbook.coreg_pairwise(views, 4, 0.2, 3)
     assert gap(model.embedding_, unit_rows(U)) < 1e-5
     assert model.history_[-1] == pytest.approx(objective)
+
+
+def test_coreg_finds_an_update_outside_its_invariant_start_with_its_multiplicity():
+    identity, N = np.eye(300), np.diag([1.0] * 3 + [0.5] * 297)
+    np.testing.assert_allclose(coreg.updated_eigenpairs(N, identity[:, 10:13], identity[:, :3])[0], 1.5)
 
 
 @pytest.mark.parametrize(
