@@ -39,7 +39,7 @@ class Line:
         """Return the line through the rows of X, or None if they are all equal or lie on no line."""
         low, high = extent or Extent.of(X)
         widths = high / 2 - low / 2
-        if not widths.any():
+        if not widths.any() or (X.shape[0] == 2 and np.count_nonzero(widths) > 1):  # any two lie on a line
             return None
 
         def positions(features: Array) -> Array:

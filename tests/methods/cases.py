@@ -1,4 +1,4 @@
-"""The registered methods, as cases for the tests that all of them must pass."""
+"""The registered methods as test cases, and the split of cases between the quick and the slow tier."""
 
 import pytest
 
@@ -17,6 +17,11 @@ def each_method(quick):
     """Run a test for every method: some in the quick tier, and the rest in the slow one."""
     cases = [pytest.param(name, marks=[] if name in quick else pytest.mark.slow) for name in methods.names()]
     return pytest.mark.parametrize("name", cases)
+
+
+def first_quick(*cases):
+    """Tuples of parameters, of which all but the first are in the slow tier."""
+    return [cases[0], *(pytest.param(*case, marks=pytest.mark.slow) for case in cases[1:])]
 
 
 def build(name, **params):

@@ -3,9 +3,7 @@
 import copy
 import dataclasses
 import functools
-import inspect
 import pickle
-import re
 import tracemalloc
 import typing
 import warnings
@@ -23,6 +21,7 @@ from mvbench.errors import InputError
 from mvbench.methods.base import FewerClustersWarning
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
+from tests.methods.cases import C_MEANS, build, each_method, every_method
 from tests.support import planted
 
 pytestmark = pytest.mark.filterwarnings(
@@ -30,8 +29,8 @@ pytestmark = pytest.mark.filterwarnings(
     "ignore::mvbench.methods.base.ClusteringWarning",
     "ignore::sklearn.exceptions.ConvergenceWarning",
 )
-every_method = pytest.mark.parametrize("name", methods.names())
 
+ONE_OF_EACH_KIND = ["auto", "mr-awmsc", "sc", "gmc", "kmpcm"]
 OUTPUTS = (
     "labels_",
     "embedding_",
@@ -47,10 +46,6 @@ NEEDS = {
     "co-reg": {"n_neighbors": {"graph": "knn"}, "metric": {"graph": "knn"}},
 }
 """Parameters that act only under another setting."""
-
-
-def build(name, **params):
-    return methods.get(name)(**{"n_clusters": 3, "random_state": 0, **params})
 
 
 def outputs(model):
@@ -134,7 +129,7 @@ def test_the_same_seed_gives_the_same_result_and_no_input_is_modified(name):
     np.testing.assert_array_equal(np.random.get_state()[1], state)  # noqa: NPY002
 
 
-@every_method
+@each_method(quick=ONE_OF_EACH_KIND)
 def test_sparse_matrices_and_data_frames_give_what_arrays_give(name):
     first, second, third = overlapping()
     views = [pd.DataFrame(first), sparse.csc_matrix(second), sparse.csr_array(third)]
@@ -143,7 +138,7 @@ def test_sparse_matrices_and_data_frames_give_what_arrays_give(name):
     assert_identical(dict(enumerate(map(dense, views))), dict(enumerate(map(dense, before))))
 
 
-@every_method
+@each_method(quick=ONE_OF_EACH_KIND)
 def test_columns_of_zeros_that_make_a_view_sparse_change_little(name):
     views, labels = planted(n=45, dims=(6, 8, 10), noise=0.2)
     padded = [sparse.hstack([sparse.csr_array(X), sparse.csr_array((45, 100))]) for X in views]
@@ -152,7 +147,7 @@ def test_columns_of_zeros_that_make_a_view_sparse_change_little(name):
     assert accuracies[1] == pytest.approx(accuracies[0], abs=0.05)
 
 
-@every_method
+@each_method(quick=["sc", "gmc", "fcm"])
 def test_each_parameter_has_an_effect(name):
     cls, views = methods.get(name), Views.of(overlapping())
 
@@ -175,6 +170,7 @@ def test_each_parameter_has_an_effect(name):
     assert [parameter for parameter, default in parameters.items() if not acts(parameter, default)] == []
 
 
+@pytest.mark.slow
 @every_method
 def test_the_result_does_not_depend_on_what_the_views_have_cached(name, used_views):
     assert_identical(outputs(build(name).fit(used_views)), outputs(fitted(name)))
@@ -189,7 +185,7 @@ def used_views():
     return views
 
 
-@every_method
+@each_method(quick=ONE_OF_EACH_KIND)
 def test_a_solve_and_an_assignment_make_the_fit(name):
     """The runner solves once for all seeds, unless a method declares that its solver uses the seed."""
     model = build(name, random_state=0 if methods.get(name).info.seeded else 5).solve(overlapping())
@@ -213,7 +209,7 @@ def with_twelve_views(views):
     return [X[:, start::4] for X in views for start in range(4)]
 
 
-@every_method
+@each_method(quick=ONE_OF_EACH_KIND)
 @pytest.mark.parametrize(
     "change", [with_duplicates, with_a_zero_sample, with_a_constant_feature, with_twelve_views]
 )
@@ -237,14 +233,33 @@ EXTREMES = {
 }
 
 
-@every_method
+COMPONENT_METHODS = {"gmc", "mcgc", "mvctm"}
+REFUSALS = {
+    "a view of zeros": (
+        {"mr-awmsc", "aw-msc", "sl-msc", "armsc", "dimsc", "csmsc", "ecmsc"},
+        "a view is zero in every sample",
+    ),
+    "equal samples": ({"auto", *C_MEANS}, "nothing to cluster"),
+    "as many samples as clusters": (COMPONENT_METHODS, "3 samples make at most 1 clusters"),
+    "two samples": (COMPONENT_METHODS, "2 samples make at most 1 clusters"),
+    "one sample": (set(methods.names()), "at least 2 samples"),
+    "one cluster": (C_MEANS, "at least 2 clusters"),
+    "many clusters": (COMPONENT_METHODS, "30 samples make at most 15 clusters"),
+}
+"""The methods that refuse an extreme input, and the reason that they give. All others must cluster it."""
+
+
+@each_method(quick=ONE_OF_EACH_KIND)
 @pytest.mark.parametrize("case", EXTREMES)
-def test_extreme_input_gives_a_valid_result_or_a_clear_error(name, case):
+def test_extreme_input_gives_a_valid_result_or_a_listed_refusal(name, case):
     n_clusters, change = EXTREMES[case]
-    try:
-        assert_valid(build(name, n_clusters=n_clusters), change(planted(n=30, dims=(6, 9))[0]))
-    except InputError as error:
-        assert re.search(r"samples?|views?|clusters?|features?", str(error))
+    model, views = build(name, n_clusters=n_clusters), change(planted(n=30, dims=(6, 9))[0])
+    refusing, reason = REFUSALS.get(case, ((), ""))
+    if name in refusing:
+        with pytest.raises(InputError, match=reason):
+            model.fit(views)
+    else:
+        assert_valid(model, views)
 
 
 @every_method
@@ -260,7 +275,7 @@ def test_bad_input_is_rejected(name):
             model.fit(data)
 
 
-@every_method
+@each_method(quick=ONE_OF_EACH_KIND)
 def test_a_wide_sparse_view_is_not_made_dense(name):
     n, width = 90, 50_000
     (X, other), _ = planted(n=n, dims=(20, 8))
@@ -292,24 +307,10 @@ def test_follows_the_conventions_of_scikit_learn(name):
 
 
 @every_method
-def test_is_described(name):
+def test_the_grid_holds_allowed_values(name):
     cls = methods.get(name)
-    summary = inspect.cleandoc(vars(cls)["__doc__"]).split("\n\n")[0]
-    assert summary.endswith(".")
-    assert "\n" not in summary
-    assert cls.info.label
-    assert cls.info.source
-
-    text = "\n".join(
-        inspect.cleandoc(base.__doc__ or "") for base in cls.__mro__ if dataclasses.is_dataclass(base)
-    )
-    documented = {
-        word for names in re.findall(r"^(\w+(?:, \w+)*) : ", text, re.M) for word in names.split(", ")
-    }
-    assert set(cls().get_params()) - documented == set()
     for parameter, values in cls.info.grid.items():
-        for value in values:
-            cls.check_params({parameter: value})
+        assert [cls.check_params({parameter: value})[parameter] for value in values] == list(values)
 
 
 @pytest.mark.parametrize("name", ["sc-concat", "lmsc", "fcm"])

@@ -34,6 +34,7 @@ def test_a_gpu_must_exist(monkeypatch):
         device.check_device("cuda:2")
 
 
+@pytest.mark.slow
 def test_the_cpu_never_imports_pytorch():
     program = (
         "import sys, numpy; from mvbench.methods import MRAWMSC;"
@@ -43,6 +44,7 @@ def test_the_cpu_never_imports_pytorch():
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
+@pytest.mark.slow
 def test_arrays_travel_in_double_precision():
     torch = pytest.importorskip("torch", reason="PyTorch is not installed")
     A = np.random.default_rng(0).normal(size=(4, 3))

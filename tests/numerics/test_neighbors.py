@@ -57,7 +57,7 @@ def test_sq_distances():
     assert_allclose(sq_distances(X[:9], X[9:]), cdist(X[:9], X[9:], "sqeuclidean"))
 
 
-@pytest.mark.parametrize("noise", [1, 1e-3])
+@pytest.mark.parametrize("noise", [1, pytest.param(1e-3, marks=pytest.mark.slow)])
 def test_approximate_search_is_repeatable_and_finds_nearly_all(monkeypatch, noise):
     X = planted(4000, (10,), 8, noise)[0][0]
     X[:50] = X[0]

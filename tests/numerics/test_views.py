@@ -29,6 +29,7 @@ def test_an_absent_sample_is_filled_with_the_mean_of_the_present_ones(zeros):
     np.testing.assert_allclose(dense(filled[1]), np.where(PRESENT[:, [1]], X, X[PRESENT[:, 1]].mean(axis=0)))
 
 
+@pytest.mark.slow
 def test_a_sparse_tensor_counts_in_the_cache_by_its_entries():
     pytest.importorskip("torch")
     calls = []

@@ -60,10 +60,12 @@ def test_a_signal_too_faint_for_plain_neighbours_is_found():
     assert acc(*planted(n=400, dims=(500, 300), c=4, noise=7.5)) > 0.9
 
 
+@pytest.mark.slow
 def test_a_set_beyond_the_samples_that_k_means_and_linkage_see():
     assert acc(*planted(n=5200, dims=(8, 8), c=4, noise=0.5)) > 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("n", "c", "level"), [(40, 2, 1), (40, 5, 1), (90, 6, -2)])
 def test_the_number_is_found_in_skewed_counts_with_unequal_totals(n, c, level):
     X, labels = counts(n, c, level=level, marked=0.05)
@@ -72,6 +74,7 @@ def test_the_number_is_found_in_skewed_counts_with_unequal_totals(n, c, level):
     assert score(labels, model.labels_)["acc"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make",
     [
@@ -132,6 +135,7 @@ def test_any_number_of_clusters_up_to_the_samples(n):
         assert ((model.confidence_ >= 0) & (model.confidence_ <= 1)).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "least"), [("MSRC_v1.mat", 0.85), ("3sources.mat", 0.78), ("BBCSport_weighted.mat", 0.969)]
 )
@@ -143,6 +147,7 @@ def test_accuracy_and_confidence_on_development_sets(file, least):
     assert wrong[np.argsort(model.confidence_)[: len(wrong) // 10]].mean() >= 2 * wrong.mean()
 
 
+@pytest.mark.slow
 def test_hw_bears_a_noise_view_and_missing_views():
     data = benchmark("HW.mat")
     noise = np.random.default_rng(0).normal(size=(data.n_samples, 100))

@@ -40,10 +40,12 @@ def assert_same_embedding(found, expected):
     assert relative_error(found @ found.T, expected @ expected.T) < 1e-5
 
 
+@pytest.mark.slow
 def test_every_recorded_run_is_compared():
     assert set(recorded_runs()) == set(RUNS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", RUNS, ids="-".join)
 def test_matches_the_authors_program(run):
     row, data = recorded_runs()[run], benchmark(run[1])
@@ -72,6 +74,7 @@ def test_matches_the_authors_program(run):
         np.testing.assert_allclose(W.sum(axis=1), expected["graph_rowsum"], rtol=1e-5)
 
 
+@pytest.mark.slow
 def test_amgl_matches_the_program_given_its_self_loops():
     graphs = []
     for X in benchmark("3sources.mat").views:

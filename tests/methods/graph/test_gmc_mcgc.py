@@ -22,6 +22,7 @@ def assert_parity(model, name):
         assert linalg.subspace_angles(model.embedding_, expected["embedding"]).max() < 1e-5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "acc", "rounds"),
     [
@@ -54,6 +55,7 @@ def test_gmc_returns_its_components_with_a_warning_when_there_are_too_many():
 SPECTRAL = {"n_neighbors": 10, "beta": 0.1, "assign": "spectral"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "file", "params"),
     [
@@ -70,6 +72,7 @@ def test_mcgc_matches_the_authors_program(name, file, params):
     assert_parity(MCGC(n_clusters=data.n_clusters, random_state=0, **params).fit(data.views), file)
 
 
+@pytest.mark.slow
 def test_mcgc_on_raw_text_scores_like_the_authors_program():
     data = benchmark("3sources.mat")
     labels = MCGC(n_clusters=6, n_neighbors=23, scaling="none").fit_predict(data.views)

@@ -7,6 +7,7 @@ from mvbench.methods.base import ClusteringWarning
 from mvbench.methods.graph.mvctm import MVCTM, view_problem
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
+from tests.methods.cases import first_quick
 from tests.oracles import graphs as oracle
 from tests.support import benchmark, planted, reference
 
@@ -14,7 +15,7 @@ SUPPORTS = ["neighbors", "full"]
 
 
 @pytest.mark.parametrize(("support", "n"), [("neighbors", 800), ("full", 70)])
-@pytest.mark.parametrize(("alpha", "beta", "mu"), [(1, 1, 0.3), (0.05, 0.05, 0.1), (0.05, 10, 1)])
+@pytest.mark.parametrize(("alpha", "beta", "mu"), first_quick((1, 1, 0.3), (0.05, 0.05, 0.1), (0.05, 10, 1)))
 def test_relevance_matches_an_exact_solver(support, n, alpha, beta, mu):
     views = Views.of(planted(n, noise=1.5)[0]).each()
     problem, S = (
@@ -47,6 +48,7 @@ def test_only_full_relevance_reaches_beyond_the_neighbours():
         assert model.relevance_[0].toarray()[beyond].any() == (support == "full")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "acc"), [("MSRC_v1", 0.86), ("3sources", 0.76), ("BBCSport", 0.81), ("HW", 0.96)]
 )
@@ -55,11 +57,13 @@ def test_accuracy(name, acc):
     assert score(data.labels, MVCTM(n_clusters=data.n_clusters).fit_predict(data.views))["acc"] >= acc
 
 
+@pytest.mark.slow
 def test_labels_match_the_authors_program():
     labels = MVCTM(n_clusters=7).fit_predict(benchmark("MSRC_v1.mat").views)
     assert score(reference("mvctm_MSRC_v1.npz")["labels"], labels)["ari"] == 1
 
 
+@pytest.mark.slow
 def test_a_shattered_graph_still_gives_c_clusters():
     data = benchmark("MSRC_v1.mat")
     with pytest.warns(ConvergenceWarning), pytest.warns(ClusteringWarning, match="rank constraint"):

@@ -14,6 +14,7 @@ from mvbench.metrics import score
 from mvbench.numerics.views import Views
 from tests.support import benchmark, folder, reference, relative_error
 
+pytestmark = pytest.mark.slow
 KERNEL_RUNS = ["msrc_v1_raw", "msrc_v1_l2", "3sources_raw", "3sources_l2"]
 GRAPH_RUNS = ["msrc_v1_raw", "msrc_v1_l2", "3sources_cos"]
 FILES = {"msrc_v1": "MSRC_v1.mat", "3sources": "3sources.mat"}

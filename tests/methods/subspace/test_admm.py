@@ -11,6 +11,7 @@ from mvbench.methods.base import ClusteringWarning
 from mvbench.methods.subspace import dimsc, ecmsc, fcmsc, ssc
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
+from tests.methods.cases import first_quick
 from tests.oracles.dimsc import dimsc as textbook_dimsc
 from tests.oracles.ecmsc import ecmsc as textbook_ecmsc
 from tests.oracles.fcmsc import fcmsc as textbook_fcmsc
@@ -22,7 +23,7 @@ from tests.support import benchmark, planted, reference, relative_error
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 PARITY = 1e-4
 EXACT = 1e-7
-"""For the fast forms that are the textbook's up to rounding."""
+"""For the fast forms that are the textbook's up to rounding error."""
 
 
 def narrow(n=100):
@@ -54,7 +55,7 @@ def assert_equals(model, expected, limit=PARITY):
 @pytest.fixture(params=["cpu", "torch-cpu"])
 def device(request):
     if request.param != "cpu":
-        pytest.importorskip("torch", reason="PyTorch is not installed")
+        request.getfixturevalue("torch")
     return request.param
 
 
@@ -65,6 +66,7 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(ecmsc, "BLOCK", 26)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cls", "params", "name", "dataset", "acc"),
     [
@@ -91,7 +93,7 @@ def test_ssc_equals_the_textbook(small_blocks, shape, alpha):
 
 
 @every_shape
-@pytest.mark.parametrize(("alpha", "beta", "eta"), [(0.3, 0.5, 1.2), (1, 0.1, 1.2), (0.1, 1, 2)])
+@pytest.mark.parametrize(("alpha", "beta", "eta"), first_quick((0.3, 0.5, 1.2), (1, 0.1, 1.2), (0.1, 1, 2)))
 def test_ecmsc_equals_the_textbook(small_blocks, shape, alpha, beta, eta):
     views = shape()
     model = ECMSC(n_clusters=3, alpha=alpha, beta=beta, eta=eta).solve(views)
@@ -100,7 +102,7 @@ def test_ecmsc_equals_the_textbook(small_blocks, shape, alpha, beta, eta):
 
 @every_shape
 @pytest.mark.parametrize("usual_steps", [0, 10**9], ids=["iterative", "direct"])
-@pytest.mark.parametrize(("lambda_s", "lambda_v"), [(1, 100), (0.01, 180), (0.03, 20)])
+@pytest.mark.parametrize(("lambda_s", "lambda_v"), first_quick((1, 100), (0.01, 180), (0.03, 20)))
 def test_dimsc_equals_the_textbook(monkeypatch, shape, usual_steps, lambda_s, lambda_v):
     monkeypatch.setattr(dimsc, "USUAL_STEPS", usual_steps)
     views = shape()
@@ -109,7 +111,9 @@ def test_dimsc_equals_the_textbook(monkeypatch, shape, usual_steps, lambda_s, la
 
 
 @every_shape
-@pytest.mark.parametrize(("lambda_z", "sign"), [(0.001, -1), (0.1, -1), (1, 1), (10, -1), (1000, -1)])
+@pytest.mark.parametrize(
+    ("lambda_z", "sign"), first_quick((0.1, -1), (0.001, -1), (1, 1), (10, -1), (1000, -1))
+)
 def test_lmsc_equals_the_textbook(shape, lambda_z, sign):
     views = shape()
     model = LMSC(n_clusters=3, lambda_z=lambda_z, sign=sign, n_components=12, random_state=0).solve(views)
@@ -118,7 +122,9 @@ def test_lmsc_equals_the_textbook(shape, lambda_z, sign):
 
 @pytest.mark.filterwarnings("ignore::mvbench.methods.base.ClusteringWarning")
 @every_shape
-@pytest.mark.parametrize(("lambda_e", "lambda_c"), [(100, 100), (1e4, 1), (1, 1e4), (1e4, 1e4), (0.5, 0.1)])
+@pytest.mark.parametrize(
+    ("lambda_e", "lambda_c"), first_quick((100, 100), (1e4, 1), (1, 1e4), (1e4, 1e4), (0.5, 0.1))
+)
 def test_fcmsc_equals_the_textbook(shape, lambda_e, lambda_c):
     views = shape()
     n = views[0].shape[0]
@@ -138,11 +144,11 @@ def test_fcmsc_equals_the_textbook_where_it_truncates(monkeypatch):
     assert widths[-1] < 40 < max(widths)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [lambda: narrow(60), wide], ids=["narrow", "wide"])
 @pytest.mark.parametrize("cls", [SSC, ECMSC, DiMSC, LMSC, FCMSC])
 @pytest.mark.parametrize("target", ["torch-cpu", "cuda"])
-def test_pytorch_gives_the_same_affinity(monkeypatch, small_blocks, target, cls, shape):
-    torch = pytest.importorskip("torch", reason="PyTorch is not installed")
+def test_pytorch_gives_the_same_affinity(torch, monkeypatch, small_blocks, target, cls, shape):
     if target == "cuda" and not torch.cuda.is_available():
         pytest.skip("there is no GPU")
     monkeypatch.setattr(dimsc, "USUAL_STEPS", 0)

@@ -14,6 +14,7 @@ from mvbench.methods.base import ClusteringWarning
 from mvbench.methods.subspace import _graph_step, _manifold
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
+from tests.methods.cases import first_quick
 from tests.oracles import lowrank as textbook
 from tests.support import benchmark, planted, reference, relative_error
 
@@ -35,7 +36,9 @@ def iterative(monkeypatch):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize(("lambda_e", "lambda_d"), [(0.01, 1), (1, 0.001), (0.001, 0.001), (1, 1), (1e-4, 5)])
+@pytest.mark.parametrize(
+    ("lambda_e", "lambda_d"), first_quick((0.01, 1), (1, 0.001), (0.001, 0.001), (1, 1), (1e-4, 5))
+)
 @pytest.mark.parametrize("path", ["direct", "iterative"])
 def test_mrawmsc_and_armsc_equal_the_textbook(request, path, shape, lambda_e, lambda_d):
     if path == "iterative":
@@ -101,7 +104,7 @@ def test_lrr_equals_the_textbook(view, lambda_e):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize(
-    ("lambda_c", "max_iter", "found_errors"), [(0.01, 100, False), (1, 100, False), (5, 200, True)]
+    ("lambda_c", "max_iter", "found_errors"), first_quick((5, 200, True), (0.01, 100, False), (1, 100, False))
 )
 def test_csmsc_equals_the_textbook(shape, lambda_c, max_iter, found_errors):
     expected = textbook.csmsc(views_of(shape), lambda_c, lambda_c, max_iter)
@@ -113,6 +116,7 @@ def test_csmsc_equals_the_textbook(shape, lambda_c, max_iter, found_errors):
     np.testing.assert_allclose(model.history_, expected.history, rtol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "dataset", "name"),
     [
@@ -131,6 +135,7 @@ def test_reference_outputs(model, dataset, name):
         np.testing.assert_allclose(model.view_weights_, expected["view_weights"], rtol=1e-6)
 
 
+@pytest.mark.slow
 def test_csmsc_reaches_its_published_accuracy_on_bbcsport():
     data = benchmark("BBCSport_weighted.mat")
     assert score(data.labels, CSMSC(n_clusters=5, random_state=0).fit_predict(data.views))["acc"] >= 0.95
@@ -183,12 +188,12 @@ def test_bad_parameters_are_named(params):
         MRAWMSC.check_params(params)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", ["torch-cpu", "cuda"])
 @pytest.mark.parametrize(
     ("cls", "params"), [*((cls, {}) for cls in ALL), (CSMSC, {"lambda_c": 5, "lambda_d": 5, "max_iter": 200})]
 )
-def test_pytorch_gives_the_same_affinity(monkeypatch, device, cls, params):
-    torch = pytest.importorskip("torch", reason="PyTorch is not installed")
+def test_pytorch_gives_the_same_affinity(torch, monkeypatch, device, cls, params):
     if device == "cuda" and not torch.cuda.is_available():
         pytest.skip("there is no GPU")
     views = [
