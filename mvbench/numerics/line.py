@@ -11,6 +11,7 @@ its neighbours, and distant samples become orthogonal, as the self-representatio
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -23,6 +24,8 @@ DEGREE = 32
 """p. The inner product is about 0.2 at a fifth of the line's length, which resolves some eight groups."""
 TOLERANCE = 0.01
 """How far a feature may leave the line, as a share of its interquartile range. It allows for rounded numbers."""
+_BLOCK = 64
+"""Features that are tested together, so that a sparse view is never dense as a whole."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,9 @@ class Line:
         allowed = TOLERANCE * (levels[3 * len(levels) // 4] - levels[(len(levels) - 1) // 4])
         others = np.flatnonzero(widths)
         others = others[others != feature]
-        # One feature goes first, as it nearly always settles the matter. Small blocks keep a sparse X sparse.
-        for features in np.split(others, range(1, len(others), 64)):
-            found = positions(features)
+        # One feature goes first, as it nearly always settles the matter.
+        for first, last in pairwise([0, *range(1, len(others), _BLOCK), len(others)]):
+            found = positions(others[first:last])
             rising = found[t.argmax()] > 0.5
             if (np.abs(found - np.where(rising, t, 1 - t)) > allowed).any():
                 return None

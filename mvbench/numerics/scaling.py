@@ -71,6 +71,8 @@ class Scaler:
             return Scaler()
         if name != "unit":
             return _FeatureScaler.of(name, X if keep_sparse else dense(X))
+        if X.shape[0] == 0:  # no sample has the view
+            return _SampleScaler()
         extent = Extent.of(X)
         if line := Line.through(X, extent):
             return _LineScaler(line)

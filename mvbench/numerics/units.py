@@ -15,6 +15,8 @@ from mvbench.errors import InputError
 
 EXTREME = 1e50
 """A magnitude is extreme above this, or below its reciprocal. Between them, even fourth powers can be summed."""
+_FOLD = 128
+"""So many short rows are reduced as one long row."""
 
 
 class Extent(NamedTuple):
@@ -26,8 +28,7 @@ class Extent(NamedTuple):
     @classmethod
     def of(cls, X: Matrix) -> "Extent":
         """Measure the columns of X."""
-        X = X.tocsc() if sparse.issparse(X) else X
-        return cls(dense(X.min(axis=0)).ravel(), dense(X.max(axis=0)).ravel())
+        return cls(_reduce(np.minimum, X), _reduce(np.maximum, X))
 
     @property
     def varies(self) -> Array:
@@ -38,6 +39,21 @@ class Extent(NamedTuple):
     def magnitudes(self) -> Array:
         """The largest absolute value of each feature."""
         return np.maximum(self.high, -self.low)
+
+
+def _reduce(extreme: np.ufunc, X: Matrix) -> Array:
+    """Return the minimum or maximum of each column. The built-in ways are slow on sparse or narrow matrices."""
+    n, d = X.shape
+    if sparse.issparse(X):
+        X, result = sparse.csr_array(X), np.zeros(d)
+        full = np.bincount(X.indices, minlength=d) == n
+        result[full] = dense(X[:1]).ravel()[full]  # only these columns lack a zero
+        extreme.at(result, X.indices, X.data)
+        return result
+    if 0 < d < _FOLD < n and X.flags.c_contiguous:
+        folded = extreme.reduce(X[: n - n % _FOLD].reshape(-1, _FOLD * d), axis=0)
+        X = np.vstack([folded.reshape(_FOLD, d), X[n - n % _FOLD :]])
+    return extreme.reduce(X, axis=0)
 
 
 def extreme_exponents(magnitudes: Array | float) -> Array:

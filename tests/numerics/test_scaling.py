@@ -6,6 +6,7 @@ from scipy import sparse
 from mvbench.arrays import dense
 from mvbench.numerics.line import DEGREE, Line
 from mvbench.numerics.scaling import Scaler
+from mvbench.numerics.units import Extent
 from mvbench.numerics.views import Views
 
 rng = np.random.default_rng(0)
@@ -37,6 +38,14 @@ def test_the_arc_has_the_stated_inner_products_and_can_be_undone():
 )
 def test_these_are_not_lines(X):
     assert Line.through(X) is None
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, sparse.csr_array, sparse.csc_array])
+@pytest.mark.parametrize("n", [1, 256, 300])
+def test_the_extent_is_the_minimum_and_maximum(n, form):
+    X = np.random.default_rng(n).normal(size=(n, 4)) + np.array([9, -9, 0, 9])
+    X[::2, 2:] = 0
+    assert_array_equal(Extent.of(form(X)), [X.min(axis=0), X.max(axis=0)])
 
 
 @pytest.mark.parametrize("factor", [1e-20, 1, 1e20])

@@ -21,6 +21,11 @@ def test_a_scaling_uses_the_present_samples_alone():
     assert not X[~PRESENT[:, 1]].any()
 
 
+def test_a_view_that_no_sample_has_stays_zero_at_unit_length():
+    views = Views.of([np.eye(3), np.zeros((3, 2))], np.array([[True, False]] * 3))
+    assert not dense(views.scaled("unit")[1]).any()
+
+
 @pytest.mark.parametrize("zeros", [0, 200])
 def test_an_absent_sample_is_filled_with_the_mean_of_the_present_ones(zeros):
     views = Views.of([np.pad(X, [(0, 0), (0, zeros)]) for X in incomplete()], PRESENT)
