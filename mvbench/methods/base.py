@@ -195,7 +195,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         The number of clusters.
     scaling : {"none", "unit", "zscore", "minmax"}
         Applied to each view first: nothing, samples of unit length, or a scaling of each feature. Under "unit",
-        a view whose samples lie on one line becomes an arc of 33 features, so that it is not erased.
+        a view whose samples lie on one line is bent into an arc on the unit sphere, so that it is not erased.
     random_state : int, RandomState or None
         Seeds k-means and any random start.
 

@@ -10,7 +10,8 @@ These points have length 1, and the inner product of two is cos(a - b)^p. Every 
 its neighbours, and distant samples become orthogonal, as the self-representation methods need.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
 
@@ -22,6 +23,8 @@ from mvbench.numerics.units import Extent
 
 DEGREE = 32
 """p. The inner product is about 0.2 at a fifth of the line's length, which resolves some eight groups."""
+DEGREE_BESIDE_OTHERS = 2
+"""p if some other view is no line. A long arc would outweigh that view, even if the line held only noise."""
 TOLERANCE = 0.01
 """How far a feature may leave the line, as a share of its interquartile range. It allows for rounded numbers."""
 _BLOCK = 64
@@ -36,6 +39,7 @@ class Line:
     """The feature from which positions are read."""
     ends: Array
     """(2, n_features): the samples at positions 0 and 1."""
+    degree: int = DEGREE
 
     @classmethod
     def through(cls, X: Matrix, extent: Extent | None = None) -> Self | None:
@@ -63,19 +67,25 @@ class Line:
         return cls(int(feature[0]), dense(X[[t.argmin(), t.argmax()]]))
 
     def bend(self, X: Matrix) -> Array:
-        """Return the rows of X as points (n, `DEGREE` + 1) on the arc. A row beyond an end goes to that end."""
+        """Return the rows of X as points (n, degree + 1) on the arc. A row beyond an end goes to that end."""
         first, last = self.ends[:, self.feature]
         t = _positions(dense(X[:, [self.feature]]).clip(first, last), first, last)
-        j = np.arange(DEGREE + 1)
+        j = np.arange(self.degree + 1)
         sines, cosines = np.sin(np.pi / 2 * t), np.sin(np.pi / 2 * (1 - t))  # both are exact at the ends
-        return np.sqrt(comb(DEGREE, j)) * sines**j * cosines ** (DEGREE - j)
+        return np.sqrt(comb(self.degree, j)) * sines**j * cosines ** (self.degree - j)
 
     def straighten(self, points: Array) -> Array:
-        """Return the places (k, n_features) on the line for points (k, `DEGREE` + 1) on or near the arc."""
+        """Return the places (k, n_features) on the line for points (k, degree + 1) on or near the arc."""
         squares = points**2  # on the arc, a binomial distribution whose mean is p sin(a)^2
-        j = np.arange(DEGREE + 1)
-        t = np.arctan2(np.sqrt(squares @ j), np.sqrt(squares @ (DEGREE - j))) / (np.pi / 2)
+        j = np.arange(self.degree + 1)
+        t = np.arctan2(np.sqrt(squares @ j), np.sqrt(squares @ (self.degree - j))) / (np.pi / 2)
         return np.column_stack([1 - t, t]) @ self.ends
+
+
+def with_degrees(lines: Sequence[Line | None]) -> list[Line | None]:
+    """Return the line of each view, or None, with the degree that suits the views together."""
+    degree = DEGREE if all(lines) else DEGREE_BESIDE_OTHERS
+    return [line and replace(line, degree=degree) for line in lines]
 
 
 def _positions(values: Array, low: Array, high: Array) -> Array:

@@ -1,5 +1,6 @@
 """The scalings that a method's `scaling` parameter names. None depends on the unit, or erases a view that varies."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,7 @@ from scipy import sparse
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from mvbench.arrays import Array, Matrix, dense
-from mvbench.numerics.line import Line
+from mvbench.numerics.line import Line, with_degrees
 from mvbench.numerics.units import EXTREME, Extent, common_magnitude, divide_columns, extreme_exponents
 
 Scaling = Literal["none", "unit", "zscore", "minmax"]
@@ -86,6 +87,13 @@ class Scaler:
     def undo(self, points: Array) -> Array:
         """Return scaled points in the features' own units. A length that was divided away stays lost."""
         return points
+
+
+def fit_scalers(name: Scaling, views: Mapping[int, Matrix], *, keep_sparse: bool = False) -> list[Scaler]:
+    """Return `Scaler.fit` for each of the views that are used together, given by their numbers."""
+    scalers = [Scaler.fit(name, X, view=v, keep_sparse=keep_sparse) for v, X in views.items()]
+    lines = with_degrees([scaler.line if isinstance(scaler, _LineScaler) else None for scaler in scalers])
+    return [_LineScaler(line) if line else scaler for line, scaler in zip(lines, scalers)]
 
 
 class _SampleScaler(Scaler):

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, dense
 from mvbench.errors import InputError
-from mvbench.numerics.line import Line
-from mvbench.numerics.scaling import Scaler, Scaling
+from mvbench.numerics.line import Line, with_degrees
+from mvbench.numerics.scaling import Scaler, Scaling, fit_scalers
 from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 
 MEMORY_BYTES = 2**30
@@ -155,7 +155,7 @@ class Views(Sequence[Matrix]):
         """
         return self._cache.get(
             (self._key, "scalers", scaling),
-            lambda: [Scaler.fit(scaling, X, view=v) for v, X in enumerate(self._present_rows())],
+            lambda: fit_scalers(scaling, dict(enumerate(self._present_rows()))),
         )
 
     def scaled(self, scaling: Scaling) -> "Views":
@@ -168,7 +168,8 @@ class Views(Sequence[Matrix]):
         Returns
         -------
         Views
-            Of the same shapes, except that "unit" turns a view whose samples lie on one line into 33 features.
+            Of the same shapes, except that "unit" bends a view whose samples lie on one line into an arc: of 33
+            features if all views are such, and else of 3.
 
         Raises
         ------
@@ -239,7 +240,7 @@ class Views(Sequence[Matrix]):
         Views
             This one, unless it has such a view.
         """
-        lines = self._cache.get((self._key, "lines"), lambda: [Line.through(X) for X in self])
+        lines = self._cache.get((self._key, "lines"), lambda: with_degrees([Line.through(X) for X in self]))
         if not any(lines):
             return self
         return self._derived("bent", lambda: [line.bend(X) if line else X for line, X in zip(lines, self)])

@@ -71,6 +71,12 @@ def test_a_view_of_one_feature_counts_beside_another(name):
     assert acc(build(name, n_clusters=4), [level, other], labels) == 1
 
 
+@pytest.mark.parametrize("name", ["mr-awmsc", "ssc", "lrr", "dimsc", "csmsc", "fcmsc", "sc", "gmc"])
+def test_one_feature_of_noise_does_not_outweigh_other_views(name):
+    views, labels = planted(n=60, dims=(8, 20))
+    assert_found(name, [*views, np.random.default_rng(0).uniform(20, 80, (60, 1))], labels)
+
+
 @pytest.mark.parametrize("metric", ["cosine", "correlation"])
 @pytest.mark.parametrize("line", ["negative", "beside constants", "sparse", "rounded signed multiples"])
 def test_no_metric_erases_a_line(metric, line):

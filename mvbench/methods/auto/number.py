@@ -61,9 +61,8 @@ def weigh_numbers(data: WeightedViews) -> Evidence:
     logs = np.log(1.01 - np.array(shuffles))
     spread = np.maximum(logs.std(axis=0, ddof=1), logs.std(axis=0, ddof=1).mean())
     noise = 1.01 - np.exp(logs.mean(axis=0) - np.maximum(_NOISE_DEVIATIONS * spread, _LEAST_MARGIN))
-    stable = (
-        cohesion[1:count] > noise
-    ).any() or isolation.max() > 1 + 80 / n  # few samples leave gaps by chance
+    least_isolation = 1 + 80 / n  # few samples leave gaps by chance
+    stable = (cohesion[1:count] > noise).any() or isolation.max() > least_isolation
     return Evidence(candidates, scores, cohesion[1:count], noise, bool(stable))
 
 

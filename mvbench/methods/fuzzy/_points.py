@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 from mvbench.arrays import Array, Matrix
 from mvbench.errors import InputError
 from mvbench.numerics.neighbors import distance_factors, sq_distances
-from mvbench.numerics.scaling import Scaler, Scaling, row_norms
+from mvbench.numerics.scaling import Scaler, Scaling, fit_scalers, row_norms
 from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 from mvbench.numerics.views import Views, cached, join
 
@@ -38,7 +38,7 @@ class Space:
     @classmethod
     def fit(cls, views: Views, scaling: Scaling, view: int | None) -> Self:
         used = range(len(views)) if view is None else [view]
-        scalers = {v: Scaler.fit(scaling, views[v], view=v, keep_sparse=True) for v in used}
+        scalers = dict(zip(used, fit_scalers(scaling, {v: views[v] for v in used}, keep_sparse=True)))
         scaled_dims = [scaler.apply(views[v][:1]).shape[1] for v, scaler in scalers.items()]
         largest = common_magnitude({v: Extent.of(views[v]) for v in used}) if scaling == "none" else 1
         return cls(views.dims, scalers, scaled_dims, extreme_exponents(largest))

@@ -1,4 +1,4 @@
-"""Kernel fuzzy c-means, with centres v in the input space and a Gaussian kernel K: minimize
+"""Kernel fuzzy c-means, with centres v in the input space and a Gaussian kernel K: minimise
 
     J = sum_ij u_ij^m 2 (1 - K(x_j, v_i)),   u >= 0,   sum_i u_ij = 1.
 

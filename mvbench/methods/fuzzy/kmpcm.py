@@ -1,4 +1,4 @@
-"""KMPCM: kernel possibilistic c-means that also pushes the centres apart. With a Gaussian kernel K, minimize
+"""KMPCM: kernel possibilistic c-means that also pushes the centres apart. With a Gaussian kernel K, minimise
 
     J = sum_ij u_ij^m 2 (1 - K(x_j, v_i)) + sum_i eta_i sum_j (1 - u_ij)^m
         - 2 lambda / (c - 1) sum_i sum_(k != i) (1 - K(v_i, v_k)).

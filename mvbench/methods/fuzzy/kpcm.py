@@ -1,4 +1,4 @@
-"""Kernel possibilistic c-means, with centres v in the input space and a Gaussian kernel K: minimize
+"""Kernel possibilistic c-means, with centres v in the input space and a Gaussian kernel K: minimise
 
     J = sum_ij u_ij^m 2 (1 - K(x_j, v_i)) + sum_i eta_i sum_j (1 - u_ij)^m.
 
