@@ -1,4 +1,4 @@
-"""`Views`: the read-only data that a method works on, with a bounded memory of what was derived from it."""
+"""`Views`: the read-only data that a method works on, with a bounded cache of what was derived from it."""
 
 import dataclasses
 import functools
@@ -11,9 +11,12 @@ from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, dense
 from mvbench.errors import InputError
-from mvbench.numerics.scaling import Scaler, Scaling
+from mvbench.numerics.line import Line, with_degrees
+from mvbench.numerics.scaling import Scaler, Scaling, fit_scalers
+from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 
 MEMORY_BYTES = 2**30
+"""The size of the cache that a `Views` shares with those derived from it."""
 SPARSE_BELOW = 0.1
 """A view is held as a sparse matrix exactly when less than this share of it is non-zero."""
 
@@ -22,12 +25,10 @@ T = TypeVar("T")
 
 
 def _parts(value: Any) -> Iterator[Any]:
-    """Yield the arrays inside a remembered value."""
+    """Yield the arrays inside a cached value."""
     if sparse.issparse(value):
         yield from (getattr(value, part) for part in ("data", "indices", "indptr") if hasattr(value, part))
-    elif (
-        hasattr(value, "crow_indices") and value.is_sparse_csr
-    ):  # PyTorch's, whose nbytes is that of a dense one
+    elif getattr(value, "is_sparse_csr", False):  # PyTorch's, whose nbytes is that of a dense one
         yield from (value.values(), value.col_indices(), value.crow_indices())
     elif hasattr(value, "nbytes"):
         yield value
@@ -47,7 +48,7 @@ def _read_only(value: Any) -> Any:
     return value
 
 
-class _Memory:
+class _Cache:
     """A least-recently-used cache, bounded in bytes."""
 
     def __init__(self, limit: int) -> None:
@@ -80,23 +81,50 @@ def _stored(X: Matrix) -> Matrix:
 
 
 class Views(Sequence[Matrix]):
-    """Finite float64 views of the same samples: arrays, or CSR matrices where they are mostly zero.
+    """A sequence of finite float64 views of the same samples: arrays, or CSR matrices where they are mostly zero.
 
-    `scaled`, `single` and `joined` return further `Views` that share this one's memory, which functions
-    marked `remembered` fill. Nothing that comes from a `Views` may be changed in place.
+    Make one with `of`. Its methods return further `Views` that share its cache, which functions marked `cached`
+    fill. Nothing that comes from a `Views` may be changed in place.
+
+    Attributes
+    ----------
+    present : ndarray of bool of shape (n_samples, n_views), or None
+        Which views each sample has, if any lacks one. The rows of absent samples hold zeros.
+
+    Examples
+    --------
+    >>> views = Views.of([np.array([[3.0, 4], [0, 2], [1, 0]]), np.array([[1.0], [2], [3]])])
+    >>> views.n_samples, views.dims
+    (3, [2, 1])
+    >>> views.scaled("unit")[0].tolist()
+    [[0.6, 0.8], [0.0, 1.0], [1.0, 0.0]]
+    >>> views.scaled("minmax").joined()[0].shape
+    (3, 3)
     """
 
-    def __init__(self, arrays: Sequence[Matrix], present: Array | None, memory: _Memory, key: tuple) -> None:
+    def __init__(self, arrays: Sequence[Matrix], present: Array | None, cache: _Cache, key: tuple) -> None:
         self._arrays = [_read_only(X) for X in arrays]
-        self._memory, self._key = memory, key
+        self._cache, self._key = cache, key
         self.present = present
-        """(n, m) booleans if some samples lack whole views, whose rows then hold zeros; else None."""
 
     @classmethod
     def of(cls, arrays: Sequence[Matrix] | Matrix, present: Array | None = None) -> "Views":
-        """Wrap a finite matrix, or several with equally many rows. Nothing is checked."""
+        """Wrap matrices without checking them. `mvbench.methods.base.as_views` checks a user's data.
+
+        Parameters
+        ----------
+        arrays : sequence of array or sparse matrix of shape (n_samples, n_features_v), or one of them
+            Finite values.
+        present : ndarray of bool of shape (n_samples, n_views), optional
+            Which views each sample has.
+
+        Returns
+        -------
+        Views
+            With an empty cache.
+        """
         arrays = [arrays] if getattr(arrays, "ndim", 0) == 2 else arrays
-        return cls([_stored(X) for X in arrays], present, _Memory(MEMORY_BYTES), ())
+        return cls([_stored(X) for X in arrays], present, _Cache(MEMORY_BYTES), ())
 
     def __len__(self) -> int:
         return len(self._arrays)
@@ -106,6 +134,7 @@ class Views(Sequence[Matrix]):
 
     @property
     def n_samples(self) -> int:
+        """The number of rows of every view."""
         return int(self._arrays[0].shape[0])
 
     @property
@@ -114,13 +143,39 @@ class Views(Sequence[Matrix]):
         return [X.shape[1] for X in self]
 
     def scalers(self, scaling: Scaling) -> list[Scaler]:
-        """Return the scaling as fitted to each view, on the samples that have it."""
-        return self._memory.get(
-            (self._key, "scalers", scaling), lambda: [Scaler.fit(scaling, X) for X in self._present_rows()]
+        """Return the scaling as fitted to each view, on the samples that have it.
+
+        Parameters
+        ----------
+        scaling : {"none", "unit", "zscore", "minmax"}
+
+        Returns
+        -------
+        list of Scaler, of length n_views
+        """
+        return self._cache.get(
+            (self._key, "scalers", scaling),
+            lambda: fit_scalers(scaling, dict(enumerate(self._present_rows()))),
         )
 
     def scaled(self, scaling: Scaling) -> "Views":
-        """Return the views under a scaling. The rows of absent samples stay zero."""
+        """Return the views under a scaling. The rows of absent samples stay zero.
+
+        Parameters
+        ----------
+        scaling : {"none", "unit", "zscore", "minmax"}
+
+        Returns
+        -------
+        Views
+            Of the same shapes, except that "unit" bends a view whose samples lie on one line into an arc: of 33
+            features if all views are such, and else of 3.
+
+        Raises
+        ------
+        InputError
+            If "unit" would lose a feature beside one that is over 1e50 times as large.
+        """
         if scaling == "none":
             return self
 
@@ -132,8 +187,72 @@ class Views(Sequence[Matrix]):
 
         return self._derived(scaling, compute)
 
+    def magnitudes(self, *, together: bool) -> list[float]:
+        """Return the largest absolute value of each view.
+
+        Parameters
+        ----------
+        together : bool
+            The views are to be joined, so each gets the largest value of them all.
+
+        Returns
+        -------
+        list of float, of length n_views
+
+        Raises
+        ------
+        InputError
+            If a feature that varies would be lost beside that value.
+        """
+
+        def compute() -> list[float]:
+            extents = dict(enumerate(map(Extent.of, self)))
+            if together:
+                return [common_magnitude(extents)] * len(self)
+            return [common_magnitude({v: extent}) for v, extent in extents.items()]
+
+        return self._cache.get((self._key, "magnitudes", together), compute)
+
+    def in_ordinary_units(self, *, together: bool) -> "Views":
+        """Return the views, with any in extreme units divided by a power of two.
+
+        Parameters
+        ----------
+        together : bool
+            The views are to be joined, so all get the same divisor.
+
+        Returns
+        -------
+        Views
+            This one, unless a view's `magnitudes` lie beyond 1e50 or below 1e-50.
+        """
+        exponents = [extreme_exponents(largest) for largest in self.magnitudes(together=together)]
+        if not any(exponents):
+            return self
+        step = "common unit" if together else "own units"
+        return self._derived(step, lambda: [divide_columns(X, e) for X, e in zip(self, exponents)])
+
+    def with_lines_bent(self) -> "Views":
+        """Return complete views, with any whose samples lie on one line bent into an arc, as "unit" does.
+
+        Returns
+        -------
+        Views
+            This one, unless it has such a view.
+        """
+        lines = self._cache.get((self._key, "lines"), lambda: with_degrees([Line.through(X) for X in self]))
+        if not any(lines):
+            return self
+        return self._derived("bent", lambda: [line.bend(X) if line else X for line, X in zip(lines, self)])
+
     def filled(self) -> "Views":
-        """Return complete views: an absent sample gets the mean of those that are present."""
+        """Return complete views: an absent sample gets the mean of those that are present.
+
+        Returns
+        -------
+        Views
+            Of the same shapes, with ``present`` None.
+        """
         if (present := self.present) is None:
             return self
 
@@ -143,44 +262,87 @@ class Views(Sequence[Matrix]):
             return [_stored(X + rows @ mean) for X, rows, mean in zip(self, absent, means)]
 
         key = (*self._key, "filled")
-        return Views(self._memory.get(key, compute), None, self._memory, key)
+        return Views(self._cache.get(key, compute), None, self._cache, key)
 
     def _present_rows(self) -> list[Matrix]:
         return list(self) if self.present is None else [X[has] for X, has in zip(self, self.present.T)]
 
     def single(self, index: int) -> "Views":
-        """Return one view, counted from 0."""
+        """Return one view.
+
+        Parameters
+        ----------
+        index : int
+            Counted from 0.
+
+        Returns
+        -------
+        Views
+            Of length 1.
+        """
         if not 0 <= index < len(self):
             raise InputError(f"view={index}, but the views are numbered from 0 to {len(self) - 1}")
         present = None if self.present is None else self.present[:, [index]]
-        return Views([self[index]], present, self._memory, (*self._key, index))
+        return Views([self[index]], present, self._cache, (*self._key, index))
 
     def each(self) -> list["Views"]:
-        """Return every view as a `Views` of its own."""
+        """Return every view as a `Views` of its own.
+
+        Returns
+        -------
+        list of Views, of length n_views
+        """
         return [self.single(index) for index in range(len(self))]
 
     def joined(self) -> "Views":
-        """Return the views side by side, as one view."""
+        """Return the views side by side, as one view.
+
+        Returns
+        -------
+        Views
+            Of length 1, holding a matrix of shape (n_samples, sum(dims)).
+        """
         return self.single(0) if len(self) == 1 else self._derived("joined", lambda: [join(self)])
 
     def _derived(self, step: str, compute: Callable[[], list[Matrix]]) -> "Views":
         key = (*self._key, step)
-        return Views(self._memory.get(key, compute), self.present, self._memory, key)
+        return Views(self._cache.get(key, compute), self.present, self._cache, key)
 
 
 def join(arrays: Sequence[Matrix]) -> Matrix:
-    """Return matrices side by side: sparse if the whole is mostly zero."""
+    """Return matrices side by side.
+
+    Parameters
+    ----------
+    arrays : sequence of array or sparse matrix of shape (n_samples, n_features_v)
+
+    Returns
+    -------
+    array or sparse matrix of shape (n_samples, sum of n_features_v)
+        Sparse if a part is, and the whole is mostly zero.
+    """
     if not any(sparse.issparse(X) for X in arrays):
         return np.hstack(list(arrays))
     return _stored(sparse.hstack([sparse.csr_array(X) for X in arrays], format="csr"))
 
 
-def remembered(function: Callable[Concatenate[Views, P], T]) -> Callable[Concatenate[Views, P], T]:
-    """Compute a pure function of a `Views` and of hashable arguments only once."""
+def cached(function: Callable[Concatenate[Views, P], T]) -> Callable[Concatenate[Views, P], T]:
+    """Make a pure function of a `Views` keep its results in that `Views`' cache.
+
+    Parameters
+    ----------
+    function : callable
+        Takes a `Views`, and then hashable arguments.
+
+    Returns
+    -------
+    callable
+        With the same arguments. Its results are shared, and must not be changed.
+    """
 
     @functools.wraps(function)
-    def recall(views: Views, /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def wrapper(views: Views, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (views._key, function, args, tuple(sorted(kwargs.items())))
-        return views._memory.get(key, lambda: function(views, *args, **kwargs))
+        return views._cache.get(key, lambda: function(views, *args, **kwargs))
 
-    return recall
+    return wrapper

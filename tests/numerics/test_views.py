@@ -4,7 +4,7 @@ from scipy import sparse
 
 from mvbench.arrays import dense
 from mvbench.numerics.device import to_device
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 PRESENT = np.c_[np.ones(30, dtype=bool), np.arange(30) % 3 > 0]
 
@@ -21,6 +21,11 @@ def test_a_scaling_uses_the_present_samples_alone():
     assert not X[~PRESENT[:, 1]].any()
 
 
+def test_a_view_that_no_sample_has_stays_zero_at_unit_length():
+    views = Views.of([np.eye(3), np.zeros((3, 2))], np.array([[True, False]] * 3))
+    assert not dense(views.scaled("unit")[1]).any()
+
+
 @pytest.mark.parametrize("zeros", [0, 200])
 def test_an_absent_sample_is_filled_with_the_mean_of_the_present_ones(zeros):
     views = Views.of([np.pad(X, [(0, 0), (0, zeros)]) for X in incomplete()], PRESENT)
@@ -29,11 +34,12 @@ def test_an_absent_sample_is_filled_with_the_mean_of_the_present_ones(zeros):
     np.testing.assert_allclose(dense(filled[1]), np.where(PRESENT[:, [1]], X, X[PRESENT[:, 1]].mean(axis=0)))
 
 
+@pytest.mark.slow
 def test_a_sparse_tensor_counts_in_the_cache_by_its_entries():
     pytest.importorskip("torch")
     calls = []
 
-    @remembered
+    @cached
     def identity(views, n):
         calls.append(n)
         return to_device(sparse.eye_array(n, format="csr"), "torch-cpu")
@@ -45,6 +51,6 @@ def test_a_sparse_tensor_counts_in_the_cache_by_its_entries():
 
 
 def test_cached_arrays_cannot_be_changed():
-    first, _ = remembered(lambda views: (np.zeros(3), np.ones(3)))(incomplete())
+    first, _ = cached(lambda views: (np.zeros(3), np.ones(3)))(incomplete())
     with pytest.raises(ValueError, match="read-only"):
         first[0] = 1

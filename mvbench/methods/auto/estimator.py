@@ -1,6 +1,6 @@
 """Auto: multi-view clustering with nothing to tune. It has no objective; it is a consensus of partitions.
 
-1. Scale each view to suit its numbers (`features`), and drop those that no other bears out (`weights`).
+1. Scale each view to suit its numbers (`features`), and drop those that agree with no other (`weights`).
 2. Find neighbours in each view and in the denoised joint space, and fuse them into three graphs (`affinity`).
 3. Unless it is given, read the number of clusters from the first graph (`number`).
 4. Partition the diffusion map of each graph four times (`diffusion`), and take the consensus (`consensus`).
@@ -18,16 +18,16 @@ import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError
-from mvbench.methods.auto.affinity import Neighborhoods, Scaled
+from mvbench.methods.auto.affinity import Neighborhoods, WeightedViews
 from mvbench.methods.auto.consensus import confidence, consensus, ensemble
-from mvbench.methods.auto.diffusion import LARGE, Diffusion
+from mvbench.methods.auto.diffusion import LARGE, REMAINDER, Diffusion
 from mvbench.methods.auto.features import rescale
 from mvbench.methods.auto.number import Evidence, weigh_numbers
 from mvbench.methods.auto.order import content_order
 from mvbench.methods.auto.weights import view_agreement, view_weights
 from mvbench.methods.base import Clusterer, ClusteringWarning, Count, Info, Solution
 from mvbench.numerics.scaling import Scaling
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,17 @@ class Survey:
 
     order: Array
     """The input row of each row of `data`."""
-    data: Scaled
+    data: WeightedViews
     """The views that have weight."""
     scalings: tuple[str, ...]
+    """The name of the scaling chosen for each view."""
     agreement: Array
+    """(n_views, n_views): see `view_agreement`."""
     weights: Array
+    """(n_views,), summing to 1."""
 
 
-@remembered
+@cached
 def survey(views: Views) -> Survey:
     """Put the samples in the order of their content, then scale and weigh the views."""
     order = content_order(views)
@@ -56,7 +59,7 @@ def survey(views: Views) -> Survey:
     used = np.flatnonzero(weights)
     return Survey(
         order,
-        Scaled([scaled[v] for v in used], present[:, used], weights[used]),
+        WeightedViews([scaled[v] for v in used], present[:, used], weights[used]),
         scalings,
         agreement,
         weights,
@@ -94,6 +97,19 @@ class Auto(Clusterer):
     affinity_ : sparse array of shape (n_samples, n_samples)
     embedding_ : ndarray of shape (n_samples, n_components)
         The diffusion map of ``affinity_``.
+
+    References
+    ----------
+    The method belongs to this package; its page in the manual gives the recipe and its scores.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng, truth = np.random.default_rng(0), np.arange(90) % 3
+    >>> views = [rng.normal(size=(3, d))[truth] + 0.2 * rng.normal(size=(90, d)) for d in (8, 12)]
+    >>> model = Auto().fit(views)
+    >>> model.n_clusters_, model.view_weights_.tolist()
+    (3, [0.5, 0.5])
     """
 
     info = Info(
@@ -140,4 +156,4 @@ class Auto(Clusterer):
         back = np.argsort(found.order)
         self.confidence_ = confidence(graphs[0], labels, together)[back]
         self.affinity_ = graphs[0][back][:, back]
-        return Solution(labels=labels[back], embedding=diffusions[0].map(c, 0.3)[back])
+        return Solution(labels=labels[back], embedding=diffusions[0].map(c, REMAINDER)[back])

@@ -27,15 +27,19 @@ from mvbench.methods.fuzzy._solver import (
     Objective,
     bandwidths,
     fuzzy_c_means,
-    minimise,
+    minimize,
     start,
 )
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 COINCIDENT = 0.1
 """Centres closer than this multiple of sqrt(S) are reported."""
+WIDTH_RANGE = 1e6
+"""A kernel's width must be within this factor of sqrt(S). Beyond it, K is 0 or 1 up to rounding error."""
+FARTHEST = 1e15
+"""From this multiple of sqrt(S) on, double precision cannot tell a sample's distances to the centres apart."""
 
 
 class CoincidentCentersWarning(ClusteringWarning):
@@ -44,7 +48,7 @@ class CoincidentCentersWarning(ClusteringWarning):
     flag = "coincident centres"
 
 
-@remembered
+@cached
 def _fcm(
     views: Views,
     scaling: Scaling,
@@ -79,12 +83,14 @@ class CMeans(SingleViewClusterer):
     Attributes
     ----------
     membership_ : ndarray of shape (n_samples, n_clusters)
+        From 0 to 1.
     cluster_centers_ : ndarray of shape (n_clusters, n_features)
-        In the features' own units, except that the scaling "unit" cannot be undone.
+        In the features' own units, except that the scaling "unit" drops the samples' lengths.
     labels_ : ndarray of shape (n_samples,)
         The nearest centre.
     scale_ : float
-        S, the median squared distance of the scaled samples to their coordinate-wise median.
+        S, the median squared distance of the scaled samples to their coordinate-wise median. Unscaled values
+        beyond 1e50 or below 1e-50 are first divided by a power of two, and S and J are in that unit.
     """
 
     scaling: Scaling = "zscore"
@@ -99,16 +105,40 @@ class CMeans(SingleViewClusterer):
             raise InputError(f"{self.info.label} needs at least 2 clusters, not {self.n_clusters}")
 
     def predict(self, views: Any) -> Array:
-        """Return the nearest centre of each new sample, under the scaling that was fitted."""
+        """Return the nearest centre of each new sample, under the scaling that was fitted.
+
+        Parameters
+        ----------
+        views : list of array-like of shape (n_samples, n_features_v), or one of them
+            The features that were fitted, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+        """
         return self._distances(views).argmin(axis=0)
 
     def predict_membership(self, views: Any) -> Array:
-        """Return the (n_samples, n_clusters) memberships of new samples. Nothing is estimated again."""
+        """Return the memberships of new samples. Nothing is estimated again.
+
+        Parameters
+        ----------
+        views : list of array-like of shape (n_samples, n_features_v), or one of them
+            The features that were fitted, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_clusters)
+        """
         return self._membership(self._distances(views))
 
     def _objective(self, points: Points, V: Array) -> Objective:
         """Return the constants of J, given FCM's centres."""
         raise NotImplementedError
+
+    def _minimize(self, points: Points, V: Array, objective: Objective) -> tuple[Array, Trace]:
+        """Return the centres that are reached from FCM's, and the history."""
+        return minimize(points, V, objective, max_iter=self.max_iter, tol=self.tol)
 
     def _possibilistic(self, points: Points, V: Array, objective: Objective) -> Objective:
         self.eta_ = bandwidths(points, V, objective)
@@ -126,7 +156,7 @@ class CMeans(SingleViewClusterer):
         V, trace = copy.deepcopy(_fcm(views, self.scaling, self.view, *settings))
         objective = self._objective(points, V)
         if objective.sigma is not None or objective.eta is not None:
-            V, trace = minimise(points, V, objective, max_iter=self.max_iter, tol=self.tol)
+            V, trace = self._minimize(points, V, objective)
 
         self._fitted, self._centers, self._origin, self.scale_ = objective, V, points.origin, points.scale
         D = distances(V, points.X)
@@ -140,7 +170,14 @@ class CMeans(SingleViewClusterer):
         views = as_views(data)
         if views.present is not None:
             raise InputError("some new samples lack a whole view (rows of NaN); drop or impute them")
-        return distances(self._centers, shift(self._space.apply(views), self._origin))
+        with np.errstate(over="ignore", invalid="ignore"):
+            D = distances(self._centers, shift(self._space.apply(views), self._origin))
+        if (far := ~(FARTHEST**2 * self.scale_ > D).all(axis=0)).any():
+            raise InputError(
+                f"new sample {far.argmax()} (counted from 0) is so far from all centres that none is nearest; "
+                "give it in the units of the samples that were fitted"
+            )
+        return D
 
     def _membership(self, D: Array) -> Array:
         return self._fitted.membership(self._fitted.dissimilarity(D)).T
@@ -176,10 +213,12 @@ class KernelCMeans(CMeans):
     sigma: Positive | None = None
 
     def _kernel(self, points: Points) -> Objective:
-        self.sigma_ = self.sigma or float(np.sqrt(self.width * points.scale))
-        if not 1e-6 <= self.sigma_ / points.scale**0.5 <= 1e6:
+        unit = 2.0 ** int(self._space.exponent)
+        sigma = self.sigma / unit if self.sigma else float(np.sqrt(self.width * points.scale))
+        self.sigma_ = sigma * unit
+        if not 1 / WIDTH_RANGE <= sigma / points.scale**0.5 <= WIDTH_RANGE:
             raise InputError(
                 f"{self.info.label}: sigma={self.sigma_:.3g} is far too small or large: the samples lie "
-                f"about {points.scale**0.5:.3g} from their median; drop sigma and use a width near 1"
+                f"about {points.scale**0.5 * unit:.3g} from their median; drop sigma and use a width near 1"
             )
-        return Objective(self.m, self.sigma_)
+        return Objective(self.m, sigma)

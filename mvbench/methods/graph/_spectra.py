@@ -7,10 +7,10 @@ import numpy as np
 
 from mvbench.arrays import Array, Matrix
 from mvbench.numerics.eigen import top_eigenpairs
-from mvbench.numerics.graphs import knn_gaussian_graph
+from mvbench.numerics.graphs import knn_gaussian_graph, normalized
 from mvbench.numerics.kernels import gaussian_kernel, normalized_operator
 from mvbench.numerics.spectral import normalized_eigenpairs
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 GraphKind = Literal["gaussian", "knn"]
 Distance = Literal["euclidean", "cosine"]
@@ -18,7 +18,7 @@ Signs = Literal["random", "fixed"]
 
 
 @dataclass(frozen=True)
-class Graph:
+class GraphSettings:
     """How a view becomes a graph. The Gaussian kernel has no settings."""
 
     kind: GraphKind
@@ -26,16 +26,21 @@ class Graph:
     metric: Distance = "euclidean"
 
     def of(self, view: Views) -> Matrix:
+        """Return the (n, n) graph of one view."""
         if self.kind == "gaussian":
             return gaussian_kernel(view)
         return knn_gaussian_graph(view, self.n_neighbors, self.metric)
 
+    def normalized(self, view: Views) -> Matrix:
+        """Return D^-1/2 W D^-1/2 for that graph W: an operator for the kernel, which spares a copy."""
+        return (normalized_operator if self.kind == "gaussian" else normalized)(self.of(view))
 
-@remembered
-def spectrum(view: Views, graph: Graph, k: int) -> tuple[Array, Array]:
+
+@cached
+def spectrum(view: Views, graph: GraphSettings, k: int) -> tuple[Array, Array]:
     """Return the k largest eigenvalues of a view's degree-normalised graph, and their eigenvectors."""
     if graph.kind == "gaussian":
-        return top_eigenpairs(normalized_operator(graph.of(view)), k)
+        return top_eigenpairs(graph.normalized(view), k)
     return normalized_eigenpairs(graph.of(view), k)
 
 

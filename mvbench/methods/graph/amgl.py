@@ -14,20 +14,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import adaptive_graph, normalized, symmetrize
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 SMALLEST_TRACE = 1e-10
+"""The floor of tr(F' L_v F), which keeps every weight finite."""
 
 
 def solve(graphs: Sequence[Sparse], c: int, *, max_iter: int, tol: float) -> tuple[Array, Array, Trace]:
     """Return F, the weights a and the objective's history, given each view's N_v = I - L_v."""
     a, F, trace = np.ones(len(graphs)), None, Trace()
     while True:
+        # F = the top c eigenvectors of sum_v a_v N_v
         _, F = top_eigenpairs(sum(weight * N for weight, N in zip(a / a.sum(), graphs)), c, start=F)
+        # a_v = 1 / (2 sqrt(tr(F' L_v F)))
         roots = np.sqrt([max(np.vdot(F, F - N @ F), SMALLEST_TRACE) for N in graphs])
         a, objective = 1 / (2 * roots), roots.sum()
         settled = len(trace.history) >= 2 and trace.history[-1] - objective <= tol * objective
@@ -36,7 +40,7 @@ def solve(graphs: Sequence[Sparse], c: int, *, max_iter: int, tol: float) -> tup
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class AMGL(Clusterer):
+class AMGL(GraphClusterer):
     """Auto-weighted multiple graph learning: spectral clustering in which smooth views gain weight.
 
     Parameters
@@ -54,6 +58,10 @@ class AMGL(Clusterer):
         The weighted mean of the normalised graphs.
     view_weights_ : ndarray of shape (n_views,)
         The weights a, scaled to sum to 1.
+
+    References
+    ----------
+    Nie, Li and Li, "Parameter-free auto-weighted multiple graph learning", IJCAI 2016.
     """
 
     info = Info(label="AMGL", source="Nie, Li and Li, IJCAI 2016", seeded=False)

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, Solution
-from mvbench.methods.graph._spectra import Distance, Graph, Signs, one_hot, spectrum, with_signs
-from mvbench.numerics.graphs import EPS
+from mvbench.methods.base import Count, Info, Solution
+from mvbench.methods.graph._base import GraphClusterer
+from mvbench.methods.graph._spectra import Distance, GraphSettings, Signs, one_hot, spectrum, with_signs
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
@@ -23,9 +24,9 @@ from mvbench.numerics.views import Views
 def step(F: Array, labels: Array) -> tuple[Array, Array]:
     """Rotate each F_v in F (m, n, c) towards the labels; return the next labels and the residuals p."""
     Y = one_hot(labels, F.shape[2])
-    rotated = F @ polar(F.mT @ Y)
-    p = np.maximum(np.linalg.norm(Y - rotated, axis=(1, 2)), EPS)
-    return np.tensordot(1 / p, rotated, 1).argmax(axis=1), p
+    rotated = F @ polar(F.mT @ Y)  # R_v = polar(F_v' Y)
+    p = np.maximum(np.linalg.norm(Y - rotated, axis=(1, 2)), EPS)  # p_v = ||Y - F_v R_v||
+    return np.tensordot(1 / p, rotated, 1).argmax(axis=1), p  # the largest entries of sum_v F_v R_v / p_v
 
 
 def solve(F: Array, max_iter: int) -> tuple[Array, Array, Trace]:
@@ -40,7 +41,7 @@ def solve(F: Array, max_iter: int) -> tuple[Array, Array, Trace]:
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class AWP(Clusterer):
+class AWP(GraphClusterer):
     """Adaptively weighted Procrustes: rotates each view's eigenvectors onto one partition.
 
     Parameters
@@ -58,6 +59,10 @@ class AWP(Clusterer):
     ----------
     view_weights_ : ndarray of shape (n_views,)
         Inversely proportional to each view's residual; they sum to 1.
+
+    References
+    ----------
+    Nie, Tian and Li, "Multiview clustering via adaptively weighted Procrustes", KDD 2018.
     """
 
     info = Info(label="AWP", source="Nie, Tian and Li, KDD 2018")
@@ -68,7 +73,7 @@ class AWP(Clusterer):
     max_iter: Count = 300
 
     def _solve(self, views: Views) -> Solution:
-        graph = Graph("knn", self.n_neighbors, self.metric)
+        graph = GraphSettings("knn", self.n_neighbors, self.metric)
         F = np.stack([spectrum(view, graph, self.n_clusters)[1] for view in views.each()])
         labels, p, trace = solve(with_signs(F, self.signs, self.random_state), self.max_iter)
         self.view_weights_ = (1 / p) / (1 / p).sum()

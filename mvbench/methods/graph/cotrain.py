@@ -20,13 +20,17 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
-from mvbench.methods.graph._spectra import Graph, spectrum
-from mvbench.numerics.graphs import EPS
+from mvbench.methods.base import Count, Info, Positive, Solution
+from mvbench.methods.graph._base import GraphClusterer
+from mvbench.methods.graph._spectra import GraphSettings, spectrum
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.kernels import gaussian_kernel
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
+
+QR_BLOCK = 32
+"""Reflections that LAPACK applies together. It affects only the speed."""
 
 
 def projected_eigenvectors(K: Array, B: Array, r: int) -> Array:
@@ -39,7 +43,7 @@ def projected_eigenvectors(K: Array, B: Array, r: int) -> Array:
     Z /= np.sqrt(np.where(degrees > 0, degrees, EPS))[:, None]
     # With Z = Q [R_B R_C] the matrix is Q (R_B R_C' + R_C R_B') Q'. Q stays a product of reflections.
     rank = min(Z.shape)
-    reflections, blocks, _ = lapack.dgeqrt(min(32, rank), Z, overwrite_a=True)
+    reflections, blocks, _ = lapack.dgeqrt(min(QR_BLOCK, rank), Z, overwrite_a=True)
     R = np.triu(reflections[:rank])
     core = R[:, :width] @ R[:, width:].T
     U = np.zeros((n, r), order="F")
@@ -57,7 +61,7 @@ def solve(kernels: list[Array], U: list[Array], rounds: int) -> tuple[list[Array
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class CoTrain(Clusterer):
+class CoTrain(GraphClusterer):
     """Co-training: each view's kernel is projected onto the other views' eigenvectors.
 
     Parameters
@@ -71,6 +75,10 @@ class CoTrain(Clusterer):
     ----------
     view_embeddings_ : ndarray of shape (n_views, n_samples, n_clusters)
         Each view's own spectral embedding after the last round.
+
+    References
+    ----------
+    Kumar and Daumé III, "A co-training approach for multi-view spectral clustering", ICML 2011.
     """
 
     info = Info(
@@ -88,7 +96,7 @@ class CoTrain(Clusterer):
     def _solve(self, views: Views) -> Solution:
         c = self.n_clusters
         r = min(math.ceil(self.rank_factor * c), views.n_samples)
-        start = [spectrum(view, Graph("gaussian"), r)[1] for view in views.each()]
+        start = [spectrum(view, GraphSettings("gaussian"), r)[1] for view in views.each()]
         U, trace = solve([gaussian_kernel(view) for view in views.each()], start, self.n_rounds)
         self.view_embeddings_ = np.stack([unit_rows(U_v[:, :c]) for U_v in U])
         return Solution(embedding=np.hstack(list(self.view_embeddings_)), n_init=10, trace=trace)

@@ -17,16 +17,19 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, Sparse
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.graphs import from_neighbors, symmetrize
 from mvbench.numerics.neighbors import nearest, row_blocks
-from mvbench.numerics.scaling import row_norms
+from mvbench.numerics.scaling import row_norms, total_variance
 from mvbench.numerics.simplex import project_simplex
 from mvbench.numerics.spectral import spectral_embedding
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 MAX_ROUNDS = 40
+TOL, LATE_TOL = 1e-4, 1e-2
+"""The program's tolerances, for the first and the second half of the rounds."""
 SOURCE = "Liang, Huang and Wang, ICDM 2019"
 
 
@@ -37,22 +40,35 @@ def fuse(w: Array, *, beta: float, gamma: float) -> tuple[Array, Array, Trace]:
     a, alpha, s, trace = w, np.full(m, 1 / m), w[0], Trace()
     while True:
         e = w - a
-        P, Q = a @ a.T, B * (e @ e.T)
+        Q = B * (e @ e.T)
         misfit = alpha[:, None] * a - s
         objective = 2 * (np.vdot(misfit, misfit) + alpha @ Q @ alpha)  # each edge has two directions
-        alpha = project_simplex(_minimise_on_plane(np.diag(P.diagonal()) - P / m + Q))
+        # alpha minimises sum_v |alpha_v a_v - s|^2 + alpha' Q alpha, with s at its best
+        alpha = _update_alpha(a, Q)
+        # s = sum_v alpha_v a_v / m
         s = alpha @ a / m
         if trace.record(objective, converged=_settled(trace.history, objective)):
             break
         if len(trace.history) == MAX_ROUNDS:
             break
-        # The unconstrained a solves (alpha alpha' o (B + I)) a = alpha o (s + B (alpha o w)) on every edge.
-        M = _reciprocal(alpha)[:, None] * np.linalg.pinv((B + np.eye(m)) * np.outer(alpha > 0, alpha > 0))
-        a = np.clip(np.outer(M.sum(axis=1), s) + (M @ B * alpha) @ w, 0, w)
+        # (alpha alpha' * (B + I)) a = alpha * (s + B (alpha * w)) on every edge, then 0 <= a <= w
+        a = _update_a(w, s, alpha, B)
     return s, alpha, trace
 
 
-def _minimise_on_plane(H: Array) -> Array:
+def _update_alpha(a: Array, Q: Array) -> Array:
+    P = a @ a.T
+    return project_simplex(_minimize_on_plane(np.diag(P.diagonal()) - P / len(a) + Q))
+
+
+def _update_a(w: Array, s: Array, alpha: Array, B: Array) -> Array:
+    """Return the consistent parts. A view without weight is left out of the system, and gets 0."""
+    system = (B + np.eye(len(w))) * np.outer(alpha > 0, alpha > 0)
+    M = _reciprocal(alpha)[:, None] * np.linalg.pinv(system)
+    return np.clip(np.outer(M.sum(axis=1), s) + (M @ B * alpha) @ w, 0, w)
+
+
+def _minimize_on_plane(H: Array) -> Array:
     """Return the stationary point of z'Hz under sum(z) = 1; the shortest, if equal views give several.
 
     The views' scales can differ by many orders, so H is brought to a unit diagonal. A view of zeros gets 0.
@@ -69,12 +85,12 @@ def _reciprocal(x: Array) -> Array:
 
 
 def _settled(history: list[float], objective: float) -> bool:
-    """Whether the objective is back at an earlier value, judged against how far it has come."""
-    tol = 1e-4 if len(history) < 20 else 1e-2
+    """Tell whether the objective equals an earlier value, within a share of its total change."""
+    tol = TOL if len(history) < MAX_ROUNDS // 2 else LATE_TOL
     return any(abs(objective - earlier) <= tol * abs(history[0] - objective) for earlier in history)
 
 
-@remembered
+@cached
 def _edges(views: Views, k: int) -> tuple[sparse.coo_array, Array]:
     """Return the votes of all views' neighbour lists for each edge i < j, and its squared length per view."""
     lists = [nearest(view, k)[0] for view in views.each()]
@@ -92,9 +108,7 @@ def _sq_lengths(X: Matrix, i: Array, j: Array) -> Array:
 
 def _mean_sq_distance(X: Matrix) -> float:
     """Return the mean over all n^2 pairs, which is twice the total variance."""
-    if sparse.issparse(X):
-        return 2 * (np.mean(row_norms(X) ** 2) - np.sum(X.mean(axis=0) ** 2))
-    return 2 * X.var(axis=0).sum()
+    return 2 * (total_variance(X) if sparse.issparse(X) else X.var(axis=0).sum())  # the latter cannot cancel
 
 
 def _strongest(edges: sparse.coo_array, weights: Array, k: int) -> Sparse:
@@ -108,7 +122,7 @@ def _strongest(edges: sparse.coo_array, weights: Array, k: int) -> Sparse:
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _GraphFusion(Clusterer):
+class _GraphFusion(GraphClusterer):
     """Base of DGF and SGF.
 
     Parameters
@@ -147,7 +161,12 @@ class _GraphFusion(Clusterer):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class DGF(_GraphFusion):
-    """Dissimilarity graph fusion: fuses the views' distances where they agree, then makes one graph."""
+    """Dissimilarity graph fusion: fuses the views' distances where they agree, then makes one graph.
+
+    References
+    ----------
+    Liang, Huang and Wang, "Consistency meets inconsistency", ICDM 2019.
+    """
 
     info = Info(label="DGF", source=SOURCE, seeded=False)
 
@@ -161,7 +180,12 @@ class DGF(_GraphFusion):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class SGF(_GraphFusion):
-    """Similarity graph fusion: fuses the views' Gaussian neighbour graphs where they agree."""
+    """Similarity graph fusion: fuses the views' Gaussian neighbour graphs where they agree.
+
+    References
+    ----------
+    Liang, Huang and Wang, "Consistency meets inconsistency", ICDM 2019.
+    """
 
     info = Info(label="SGF", source=SOURCE, seeded=False)
 

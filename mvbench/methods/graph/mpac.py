@@ -16,19 +16,24 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, dense
-from mvbench.methods.base import Clusterer, Count, Info, Positive, Solution
+from mvbench.methods.base import Count, Info, Positive, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Signs, one_hot, with_signs
-from mvbench.numerics.graphs import EPS, adaptive_graph, symmetrize
+from mvbench.numerics.constants import EPS
+from mvbench.numerics.graphs import adaptive_graph, symmetrize
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.spectral import laplacian_embedding
 from mvbench.numerics.stiefel import curvilinear_search
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
+
+START_NEIGHBORS, MIN_ROUNDS = 5, 5
+"""As in the authors' program: the neighbours in the starting graph, and the rounds before it may stop."""
 
 
-@remembered
-def components(view: Views) -> Array:
+@cached
+def row_space(view: Views) -> Array:
     """Return a W with orthogonal rows and W'W = XX', for the view X mapped as a whole to [-1, 1]."""
     X = view[0]
     n, d = X.shape
@@ -46,10 +51,10 @@ def components(view: Views) -> Array:
     return np.ascontiguousarray((vectors * np.sqrt(np.maximum(squares, 0)) / radius).T)
 
 
-@remembered
-def start(view: Views, c: int) -> Array:
-    """Return the bottom eigenvectors of the Laplacian of a view's graph of five adaptive neighbours."""
-    return laplacian_embedding(symmetrize(adaptive_graph(view, 5)), c)
+@cached
+def initial_embedding(view: Views, c: int) -> Array:
+    """Return the bottom eigenvectors of the Laplacian of a view's graph of adaptive neighbours."""
+    return laplacian_embedding(symmetrize(adaptive_graph(view, START_NEIGHBORS)), c)
 
 
 def update_embedding(P: Array, F: Array, Y: Array, *, coupling: float, pull: float) -> Array:
@@ -80,7 +85,7 @@ def update_embedding(P: Array, F: Array, Y: Array, *, coupling: float, pull: flo
 def solve(
     W: list[Array], F0: Array, *, alpha: float, beta: float, gamma: float, max_iter: int
 ) -> tuple[Array, Array, Trace]:
-    """Return the labels, w and the history of changed labels, from each view's `components` and F0 (n, c)."""
+    """Return the labels, w and the history of changed labels, from each view's `row_space` and F0 (n, c)."""
     m, c = len(W), F0.shape[1]
     P = [W_v / np.sqrt(np.sum(W_v**2, axis=1, keepdims=True) + alpha) for W_v in W]
     F, w = np.stack([np.ascontiguousarray(F0.T)] * m), np.full(m, 1 / m)
@@ -88,18 +93,21 @@ def solve(
     for t in range(max_iter):
         Y = np.ascontiguousarray(one_hot(labels, c).T)
         for v in range(m):
+            # S_v = the ridge solution for F_v; then F_v descends its part of the objective
             F[v] = update_embedding(P[v], F[v], Y, coupling=beta / (4 * alpha), pull=gamma / (beta * w[v]))
+        # w_v is proportional to ||Y - F_v R_v||, where R_v = polar(F_v' Y)
         q = np.maximum(np.linalg.norm(Y - polar(Y @ F.mT) @ F, axis=(1, 2)), EPS)
         w = q / q.sum()
+        # Y marks the largest entries of sum_v F_v / w_v
         previous, labels = labels, np.tensordot(1 / w, F, 1).argmax(axis=0)
         changed = np.mean(labels != previous)
-        if trace.record(changed, converged=t >= 4 and changed == 0):
+        if trace.record(changed, converged=t + 1 >= MIN_ROUNDS and changed == 0):
             break
     return labels, w, trace
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class MPAC(Clusterer):
+class MPAC(GraphClusterer):
     """Learns a self-expressive graph and a partition per view, and aligns the partitions.
 
     Parameters
@@ -120,6 +128,10 @@ class MPAC(Clusterer):
     ----------
     view_weights_ : ndarray of shape (n_views,)
         Proportional to 1 / w; they sum to 1.
+
+    References
+    ----------
+    Kang, Guo, Huang, Wang, Chen, Su and Xu, "Multiple partitions aligned clustering", IJCAI 2019.
     """
 
     info = Info(
@@ -139,9 +151,12 @@ class MPAC(Clusterer):
         shares = [min(d / n_samples, 1) for d in dims]
         return 2 * sum(shares) + 4 * max(shares) ** 2
 
+    def _prepare(self, views: Views) -> Views:
+        return super()._prepare(views).with_lines_bent()  # on a line, any samples represent any other
+
     def _solve(self, views: Views) -> Solution:
-        W = [components(view) for view in views.each()]
-        F0 = with_signs(start(views.each()[-1], self.n_clusters), self.signs, self.random_state)
+        W = [row_space(view) for view in views.each()]
+        F0 = with_signs(initial_embedding(views.each()[-1], self.n_clusters), self.signs, self.random_state)
         labels, w, trace = solve(
             W, F0, alpha=self.alpha, beta=self.beta, gamma=self.gamma, max_iter=self.max_iter
         )

@@ -12,17 +12,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Signs, with_signs
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.kernels import centered_kernel
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
+
+LEAST_WEIGHT = 1e-4
+"""The authors' program stops rotating a view of less weight."""
+TOL = 1e-6
+"""The relative change of the objective at which it stops."""
 
 
-@remembered
+@cached
 def partitions(views: Views, c: int) -> Array:
     """Return H_1, ..., H_m and then H_0, as an array of shape (m + 1, n, c)."""
     H, total = [], np.zeros((views.n_samples, views.n_samples))
@@ -39,21 +45,24 @@ def solve(H: Array, anchor: Array, *, accumulate: bool, rounds: int) -> tuple[Ar
     W, g = np.tile(np.eye(c), (m, 1, 1)), np.full(m, 1 / m)
     mix, trace = np.zeros((m * c, c)), Trace()
     for t in range(rounds):
+        # F = polar(sum_v g_v H_v W_v + lambda H_0); the program adds up that sum over the rounds
         mix = accumulate * mix + (g[:, None, None] * W).reshape(m * c, c)
         F = polar(joined @ mix + anchor)
+        # W_v = polar(H_v' F)
         overlaps = (joined.T @ F).reshape(m, c, c)
-        W = np.where(g[:, None, None] > 1e-4, polar(overlaps), W)
+        W = np.where(g[:, None, None] > LEAST_WEIGHT, polar(overlaps), W)
+        # g_v is proportional to tr(F' H_v W_v)
         alignments = (overlaps * W).sum(axis=(1, 2))
         g = alignments / np.linalg.norm(alignments)
         objective = g @ alignments + np.vdot(F, anchor)
         trace.record(objective, converged=True)
-        if t >= 2 and abs(objective - trace.history[-2]) < 1e-6 * abs(objective):
+        if t >= 2 and abs(objective - trace.history[-2]) < TOL * abs(objective):
             break
     return F, g, trace
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class MVCLFA(Clusterer):
+class MVCLFA(GraphClusterer):
     """Late fusion: aligns each view's kernel k-means partition with a consensus.
 
     Parameters
@@ -72,6 +81,11 @@ class MVCLFA(Clusterer):
     ----------
     view_weights_ : ndarray of shape (n_views,)
         g, whose squares sum to 1.
+
+    References
+    ----------
+    Wang, Liu, Zhu, Tang, Liu, Hu, Xia and Yin, "Multi-view clustering via late fusion alignment maximization",
+    IJCAI 2019.
     """
 
     info = Info(

@@ -25,22 +25,23 @@ from mvbench.arrays import Array, Sparse
 from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, Solution
 from mvbench.methods.graph._components import ComponentClusterer
 from mvbench.methods.graph._relevance import FullRelevance, NeighborRelevance
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.edges import Edges
-from mvbench.numerics.graphs import EPS, adaptive_graph, symmetrize
+from mvbench.numerics.graphs import adaptive_graph, symmetrize
+from mvbench.numerics.kmeans import kmeans
 from mvbench.numerics.neighbors import Metric, distance_factors, row_blocks
 from mvbench.numerics.rank import RankPenalty
-from mvbench.numerics.rounding import kmeans
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.simplex import project_to_sparse
 from mvbench.numerics.spectral import laplacian_embedding, spectral_embedding
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 Support = Literal["neighbors", "full"]
 _GRID = [0.05, 0.1, 0.5, 1, 2, 5, 10]
 
 
-@remembered
+@cached
 def view_problem(view: Views, k: int, metric: Metric, support: Support) -> NeighborRelevance | FullRelevance:
     """Return G_v, prepared for the step on Z_v."""
     G = symmetrize(adaptive_graph(view, k, metric))
@@ -74,20 +75,22 @@ def solve(
     for _ in range(max_iter):
         smoothness = 0.0
         for v, problem in enumerate(problems):
+            # Each row z of Z_v minimises z'(N_v + (alpha + beta mu_v^2) I)z - 2 z'(alpha e_i + beta mu_v s_i)
             Z[v], zAz = problem.solve(S, alpha, beta * mu[v], alpha + beta * mu[v] ** 2, Z[v])
             smoothness += Z[v].data @ Z[v].data - zAz
+        # S = project(sum_v mu_v Z_v - lambda |f_i - f_j|^2 / (2 beta))
         mixture = sum((weight * Zv for weight, Zv in zip(mu[1:], Z[1:])), mu[0] * Z[0])
         S = consensus(mixture, rank.F, rank.weight / (2 * beta), edges)
-        sizes, overlaps = (
-            np.array([Zv.data @ Zv.data for Zv in Z]),
-            np.array([S.multiply(Zv).data.sum() for Zv in Z]),
-        )
+        # mu minimises sum_v |S - mu_v Z_v|^2
+        sizes = np.array([Zv.data @ Zv.data for Zv in Z])
+        overlaps = np.array([S.multiply(Zv).data.sum() for Zv in Z])
         mu = view_weights(sizes, overlaps)
         objective = (
             smoothness
             + alpha * np.sum(sizes - 2 * np.array([Zv.trace() for Zv in Z]) + n)
             + beta * np.sum(S.data @ S.data - 2 * mu * overlaps + mu**2 * sizes)
         )
+        # F = the bottom eigenvectors of L(S); lambda is doubled or halved
         S, weight = symmetrize(S), rank.weight
         met = rank.adjust(S)
         objective += 2 * weight * (np.vdot(rank.F, S.sum(axis=1)[:, None] * rank.F - S @ rank.F))
@@ -134,6 +137,20 @@ class MVCTM(ComponentClusterer):
         The number of connected components of the consensus graph.
     rank_constraint_met_ : bool
         Whether that number is ``n_clusters``.
+
+    References
+    ----------
+    Huang et al., AAAI 2022, and the patent "A multi-view clustering method and system based on topological
+    manifold" (in Chinese).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng, truth = np.random.default_rng(0), np.arange(90) % 3
+    >>> views = [rng.normal(size=(3, d))[truth] + 0.2 * rng.normal(size=(90, d)) for d in (8, 12)]
+    >>> model = MVCTM(n_clusters=3).fit(views)
+    >>> np.bincount(model.labels_).tolist(), model.rank_constraint_met_
+    ([30, 30, 30], True)
     """
 
     info = Info(

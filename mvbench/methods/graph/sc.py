@@ -9,8 +9,9 @@ neighbour graph. Departure: k-means gets 30 starts on either graph; Kumar's kern
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mvbench.methods.base import Clusterer, Count, Info, SingleViewClusterer, Solution
-from mvbench.methods.graph._spectra import Distance, Graph, GraphKind, spectrum
+from mvbench.methods.base import Count, Info, SingleViewClusterer, Solution
+from mvbench.methods.graph._base import GraphClusterer
+from mvbench.methods.graph._spectra import Distance, GraphKind, GraphSettings, spectrum
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.views import Views
 
@@ -18,7 +19,7 @@ SOURCE = "Ng, Jordan and Weiss, NIPS 2002"
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _Spectral(Clusterer):
+class _Spectral(GraphClusterer):
     graph: GraphKind = "gaussian"
     n_neighbors: Count = 10
     metric: Distance = "euclidean"
@@ -27,7 +28,7 @@ class _Spectral(Clusterer):
         return 2.5 if self.graph == "gaussian" else 0
 
     def _solve(self, views: Views) -> Solution:
-        graph = Graph(self.graph, self.n_neighbors, self.metric)
+        graph = GraphSettings(self.graph, self.n_neighbors, self.metric)
         self.affinity_ = graph.of(views)
         return Solution(embedding=unit_rows(spectrum(views, graph, self.n_clusters)[1]), n_init=30)
 
@@ -48,6 +49,10 @@ class SC(_Spectral, SingleViewClusterer):
     Attributes
     ----------
     affinity_ : ndarray or sparse matrix of shape (n_samples, n_samples)
+
+    References
+    ----------
+    Ng, Jordan and Weiss, NIPS 2002.
     """
 
     info = Info(label="SC", source=SOURCE, seeded=False, dense_arrays=2.5)
@@ -69,11 +74,15 @@ class SCConcat(_Spectral):
     Attributes
     ----------
     affinity_ : ndarray or sparse matrix of shape (n_samples, n_samples)
+
+    References
+    ----------
+    Ng, Jordan and Weiss, NIPS 2002.
     """
 
     info = Info(label="SC-concat", source=SOURCE, seeded=False)
 
     graph: GraphKind = "knn"
 
-    def _prepare(self, views: Views) -> Views:
-        return super()._prepare(views).joined()
+    def _joins_views(self) -> bool:
+        return True

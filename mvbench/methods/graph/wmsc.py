@@ -12,10 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvbench.arrays import Array, Sparse
-from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Solution
-from mvbench.methods.graph._spectra import Distance, Graph, spectrum
+from mvbench.methods.base import Count, Info, NonNegative, Solution
+from mvbench.methods.graph._base import GraphClusterer
+from mvbench.methods.graph._spectra import Distance, GraphSettings, spectrum
 from mvbench.numerics.eigen import top_eigenpairs
-from mvbench.numerics.graphs import laplacian, normalized
+from mvbench.numerics.graphs import laplacian
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.simplex import simplex_qp
 from mvbench.numerics.views import Views
@@ -37,7 +38,7 @@ def view_weights(N: list[Sparse], spectra: list[tuple[Array, Array]], beta: floa
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class WMSC(Clusterer):
+class WMSC(GraphClusterer):
     """Spectral clustering of the mix of graphs that least perturbs each view's eigenvectors.
 
     Parameters
@@ -55,6 +56,11 @@ class WMSC(Clusterer):
     ----------
     affinity_ : sparse matrix of shape (n_samples, n_samples)
     view_weights_ : ndarray of shape (n_views,)
+
+    References
+    ----------
+    Zong, Zhang, Liu and Yu, "Weighted multi-view spectral clustering based on spectral perturbation", AAAI
+    2018.
     """
 
     info = Info(
@@ -70,8 +76,8 @@ class WMSC(Clusterer):
     metric: Distance = "euclidean"
 
     def _solve(self, views: Views) -> Solution:
-        graph = Graph("knn", self.n_neighbors, self.metric)
-        N = [normalized(graph.of(view)) for view in views.each()]
+        graph = GraphSettings("knn", self.n_neighbors, self.metric)
+        N = [graph.normalized(view) for view in views.each()]
         spectra = [spectrum(view, graph, self.n_clusters) for view in views.each()]
         self.view_weights_ = view_weights(N, spectra, self.beta, self.eta)
         self.affinity_ = sum(weight * N_v for weight, N_v in zip(self.view_weights_, N))

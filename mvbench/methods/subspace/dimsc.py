@@ -10,7 +10,7 @@ diagonal, solved by conjugate gradients in O(n r R) a step, for the sum R of the
 steps would cost more than O(n^3), an eigendecomposition solves them instead.
 
 Departures: the equation is singular if rank X_v < n, and the authors' program returns whichever solution
-rounding gives; this returns the one of least norm. L_v is built from absolute inner products, so that it is
+rounding error gives; this returns the one of least norm. L_v is built from absolute inner products, so that it is
 positive semidefinite on signed features too.
 """
 
@@ -21,16 +21,18 @@ from typing import NamedTuple
 
 from mvbench.arrays import dense
 from mvbench.methods.base import Info, NonNegative, Solution
-from mvbench.methods.subspace._base import SubspaceClusterer, sym
+from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric
 from mvbench.numerics.device import Tensor, eye, namespace, to_device
 from mvbench.numerics.krylov import conjugate_gradients
 from mvbench.numerics.proximal import frobenius
-from mvbench.numerics.rotation import Rotation, rotation, sylvester
+from mvbench.numerics.svd import ThinSVD, view_svd
+from mvbench.numerics.sylvester import solve_diagonalized
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 SWEEPS = 10
 TOL = 1e-8
+"""The relative error at which conjugate gradients stop."""
 USUAL_STEPS = 15
 """Conjugate gradients are tried only if this many steps cost less than the eigendecomposition."""
 
@@ -53,7 +55,7 @@ class Coefficient(NamedTuple):
         loops = 0 if self.weights is None else namespace(self.F).linalg.diagonal(self.weights)
         return self.degrees - loops + self.signs @ self.F**2
 
-    def after(self, T: Tensor) -> Tensor:
+    def premultiplied(self, T: Tensor) -> Tensor:
         """Return T times this matrix."""
         result = (T @ self.F.T * self.signs) @ self.F
         result += T * self.degrees
@@ -66,54 +68,56 @@ class Coefficient(NamedTuple):
 
 def smoothness(view: Views, device: str, lambda_s: float) -> Coefficient:
     """Return lambda_s L. Without negative inner products, the graph is G and has the view's rank."""
-    X = rotation(view, device).X
-    nothing = Coefficient(0 * X[0], None, X[:0], X[:0, 0])
+    X = view_svd(view, device).X
+    zero = Coefficient(0 * X[0], None, X[:0], X[:0, 0])
     if view[0].min() >= 0:
         degrees = namespace(X).sum(X, axis=1) @ X
-        return nothing._replace(degrees=lambda_s * degrees).plus_gram(X, -lambda_s)
+        return zero._replace(degrees=lambda_s * degrees).plus_gram(X, -lambda_s)
     weights = lambda_s * abs(to_device(dense(view[0] @ view[0].T), device))
-    return nothing._replace(degrees=namespace(X).sum(weights, axis=1), weights=weights)
+    return zero._replace(degrees=namespace(X).sum(weights, axis=1), weights=weights)
 
 
-def centred(T: Tensor) -> Tensor:
+def centered(T: Tensor) -> Tensor:
+    """Return T H."""
     return T - namespace(T).mean(T, axis=1, keepdims=True)
 
 
-def update(view: Rotation, B: Coefficient, start: Tensor) -> Tensor:
+def update(view: ThinSVD, B: Coefficient, start: Tensor) -> Tensor:
     """Solve diag(s^2) T + T B = diag(s^2) Vt H. B annihilates constants, so the rows of T stay centred."""
     xp, (r, n) = namespace(start), start.shape
     a = view.s[:, None] ** 2
-    R = a * centred(view.Vt)
+    R = a * centered(view.Vt)
 
     def apply(T: Tensor) -> Tensor:
-        return a * T + B.after(T)
+        return a * T + B.premultiplied(T)
 
     # In multiplications, an eigendecomposition costs about 4 n^3, and a step's elementwise work 150 r n.
     step_cost = r * n * (2 * len(B.F) + (0 if B.weights is None else n) + 150)
     if (affordable := 4 * n**3 // step_cost) >= USUAL_STEPS:
         inverse = 1 / (a + xp.abs(B.diagonal()))
-        steps = conjugate_gradients(apply, lambda E: centred(E * inverse), R - apply(start))
+        steps = conjugate_gradients(apply, lambda E: centered(E * inverse), R - apply(start))
         for correction, error in islice(steps, affordable):
             T = start + correction
             if frobenius(error) <= TOL * frobenius(T):
                 return T
     b, Q = xp.linalg.eigh(B.dense())
-    return centred(sylvester(view.s**2, R, xp.abs(b), Q))
+    return centered(solve_diagonalized(view.s**2, R, xp.abs(b), Q))
 
 
-def solve(views: list[Rotation], smooth: list[Coefficient], lambda_v: float) -> tuple[list[Tensor], Trace]:
+def solve(views: list[ThinSVD], smooth: list[Coefficient], lambda_v: float) -> tuple[list[Tensor], Trace]:
     """Return each Vt Z_v (r, n), and how much each sweep changed them."""
     T = [update(view, B, 0 * view.Vt) for view, B in zip(views, smooth)]
     trace = Trace("change")
     for sweep in range(1, SWEEPS + 1):
         change = 0.0
         for v, (view, B) in enumerate(zip(views, smooth)):
+            # G_v Z_v + Z_v (lambda_s L_v + lambda_v sum_{w != v} K_w) = G_v, where K_w = T_w^T T_w
             for other in T[:v] + T[v + 1 :]:
                 B = B.plus_gram(other, lambda_v)
             last, T[v] = T[v], update(view, B, T[v])
             change += frobenius(T[v] - last) ** 2
         trace.record(change**0.5, converged=sweep == SWEEPS)
-    return [part + view.Vt - centred(view.Vt) for view, part in zip(views, T)], trace
+    return [part + view.Vt - centered(view.Vt) for view, part in zip(views, T)], trace
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -128,6 +132,10 @@ class DiMSC(SubspaceClusterer):
         How alike the representations of similar samples must be.
     lambda_v : float
         The price of dependence (HSIC) between the representations of two views.
+
+    References
+    ----------
+    Cao, Zhang, Fu, Liu and Zhang, "Diversity-induced multi-view subspace clustering", CVPR 2015.
     """
 
     info = Info(
@@ -146,9 +154,9 @@ class DiMSC(SubspaceClusterer):
         return super()._dense_arrays(n_samples, dims) + 4 * sum(min(d / n_samples, 1) for d in dims)
 
     def _solve(self, views: Views) -> Solution:
-        rotated = [rotation(view, self.device) for view in views.each()]
+        svds = [view_svd(view, self.device) for view in views.each()]
         smooth = [smoothness(view, self.device, self.lambda_s) for view in views.each()]
-        T, trace = solve(rotated, smooth, self.lambda_v)
+        T, trace = solve(svds, smooth, self.lambda_v)
         return self._cluster(
-            sym(sum(abs(view.Vt.T @ part) for view, part in zip(rotated, T))), trace, n_init=10
+            absolute_symmetric(sum(abs(view.Vt.T @ part) for view, part in zip(svds, T))), trace, n_init=10
         )

@@ -20,20 +20,21 @@ from scipy import sparse
 
 from mvbench.methods.base import Info, NonNegative, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties
-from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run
-from mvbench.numerics.device import Tensor, eye, namespace, to_device, to_numpy, zeros
+from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run, whitened
+from mvbench.numerics.device import Tensor, eye, namespace, row_major, to_device, to_numpy, zeros
 from mvbench.numerics.proximal import frobenius, max_abs
-from mvbench.numerics.rotation import rotation, row_major, unrotate
 from mvbench.numerics.spectral import spectral_embedding
+from mvbench.numerics.svd import to_features, view_svd
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.views import Views, remembered
+from mvbench.numerics.views import Views, cached
 
 ROUNDS = 3
 GROWTH, MU_LIMIT, MAX_ITER, TOL = 1.2, 1e8, 150, 2e-4
 BLOCK = 128
+"""Columns solved together, so that their arrays fit the CPU's cache."""
 
 
-class View(NamedTuple):
+class WhitenedView(NamedTuple):
     """One view as X = U diag(gain) B^T, where B^T B = diag(w)."""
 
     B: Tensor
@@ -45,28 +46,25 @@ class View(NamedTuple):
     mu_start: float
 
 
-def whiten(view: Views, device: str) -> View:
+def prepare(view: Views, device: str) -> WhitenedView:
     """Prepare a view. For a wide sparse one, U = X V / s is applied but never formed."""
-    s, Vt = rotation(view, device)
-    s, X = s[:, None], view[0]
-    gain = (1 + s**2) ** 0.5
+    svd, X = view_svd(view, device), view[0]
+    s, Vt = svd.s[:, None], svd.Vt
     if sparse.issparse(X) and X.shape[1] > X.shape[0]:
         X = X[:, np.unique(X.indices)]  # a feature that no sample has keeps a zero multiplier
         samples, features, inverse = to_device(X, device), to_device(X.T.tocsr(), device), Vt / s
         maps = (lambda R: features @ (inverse.T @ R), lambda Q: inverse @ (samples @ Q))
     else:
-        U = namespace(s).concat(list(unrotate(view, device, eye(len(s), s))))
+        U = namespace(s).concat(list(to_features(view, device, eye(len(s), s))))
         maps = (lambda R: U @ R, lambda Q: U.T @ Q)
-    B = row_major((s / gain * Vt).T)
-    return View(
-        B, gain, (s / gain) ** 2, *maps, column_groups(view, device, BLOCK), 1 / least_coherence(view)
-    )
+    B, w, gain = whitened(svd, 1)
+    return WhitenedView(B, gain, w, *maps, column_groups(view, device, BLOCK), 1 / least_coherence(view))
 
 
 class _Columns(Block):
     """The ADMM of one view. The block's Z is mu Z, so that the thresholds stay fixed."""
 
-    def __init__(self, view: View, columns: Tensor, Omega: Tensor) -> None:
+    def __init__(self, view: WhitenedView, columns: Tensor, Omega: Tensor) -> None:
         super().__init__(view.B, columns, Omega)
         self.view, self.schedule = view, penalties(view.mu_start, GROWTH, MU_LIMIT, MAX_ITER)
         self.mu = view.mu_start
@@ -76,12 +74,15 @@ class _Columns(Block):
         self.q = self.p = self.dq = self.dp = self.u
 
     def step(self, tol: float | None) -> tuple[float, bool]:
-        view, mu = self.view, next(self.schedule)
+        view, (mu, _) = self.view, next(self.schedule)
         growth, self.mu = mu / self.mu, mu
+        # Z = off(soft(C + Y / mu, Omega / mu)), where Y = B p is the multiplier of C = Z
         z = self.threshold(self.p + growth * self.dp, growth)
+        # C = (I + G)^-1 (X^T (X - E + Q / mu) + Z - Y / mu),   Y += mu (C - Z)
         b = z - view.w * self.p  # mu B^T (Z - B p / mu)
         p = mu * self.c + self.q + growth * self.dq - b
         self.c = (b + view.w * p) / mu
+        # E = soft(X - X C + Q / mu, 1 / mu),   Q += mu (X - X C - E), which together clip Q
         misfit = view.gain * (self.own - self.c)
         Q = view.times_U(mu * misfit)
         Q += self.Q
@@ -94,7 +95,7 @@ class _Columns(Block):
         return frobenius(misfit) ** 2, done
 
 
-def represent(view: View, Omega: Tensor) -> tuple[Tensor, Trace]:
+def represent(view: WhitenedView, Omega: Tensor) -> tuple[Tensor, Trace]:
     """Minimise ||X - X Z||_1 + ||Omega^T * Z||_1 with diag(Z) = 0. Return |Z|^T and the history."""
     blocks = [_Columns(view, columns, row_major(Omega[columns].T)) for columns in view.groups]
     trace = run(blocks, max_iter=MAX_ITER, tol=TOL)
@@ -103,15 +104,15 @@ def represent(view: View, Omega: Tensor) -> tuple[Tensor, Trace]:
     return Z, trace
 
 
-@remembered
-def opening(view: Views, device: str) -> tuple[Tensor, Trace]:
+@cached
+def first_representation(view: Views, device: str) -> tuple[Tensor, Trace]:
     """Represent the first view in the first round, where every weight is 1 whatever the parameters."""
-    first = whiten(view, device)
+    first = prepare(view, device)
     return represent(first, zeros((view.n_samples, view.n_samples), first.B) + 1)
 
 
 def solve(
-    views: list[View],
+    views: list[WhitenedView],
     first: tuple[Tensor, Trace],
     embed: Callable[[Tensor], Tensor],
     *,
@@ -121,13 +122,14 @@ def solve(
 ) -> tuple[Tensor, Trace]:
     """Return the affinity and the history of all the inner iterations.
 
-    ``first`` is the result of `opening`, and ``embed`` maps an affinity to F.
+    ``first`` is the result of `first_representation`, and ``embed`` maps an affinity to F.
     """
     n = len(views[0].B)
     total = zeros((n, n), views[0].B)  # sum_v |Z_v|^T
     Z: list[Tensor] = [0.0] * len(views)
     trace = Trace("reconstruction error", converged=True)
     for t in range(ROUNDS):
+        # Omega_v = l1 + l3 Theta + l2 sum_{w != v} |Z_w|, where Theta = 1 - F F^T for rows of length 1
         shared: Tensor = eta**-t
         if t > 0:
             F = embed((total + total.T) / 2)
@@ -138,7 +140,7 @@ def solve(
             total += Z[v]
             trace.history += inner.history
             trace.converged &= inner.converged
-        total = sum(Z)  # afresh: a zero of the affinity must not be left as rounding error
+        total = sum(Z)  # summed again, as subtraction leaves rounding errors where zeros belong
     return (total + total.T) / 2, trace
 
 
@@ -156,6 +158,11 @@ class ECMSC(SubspaceClusterer):
         The price of a coefficient between samples that the current embedding sets apart.
     eta : float
         Each round divides the price of all coefficients by this, and multiplies beta by it.
+
+    References
+    ----------
+    Wang, Guo, Lei, Zhang and Li, "Exclusivity-consistency regularized multi-view subspace clustering", CVPR
+    2017.
     """
 
     info = Info(
@@ -180,8 +187,8 @@ class ECMSC(SubspaceClusterer):
 
     def _solve(self, views: Views) -> Solution:
         W, trace = solve(
-            [whiten(view, self.device) for view in views.each()],
-            opening(views.single(0), self.device),
+            [prepare(view, self.device) for view in views.each()],
+            first_representation(views.single(0), self.device),
             lambda W: to_device(spectral_embedding(to_numpy(W), self.n_clusters), self.device),
             alpha=self.alpha,
             beta=self.beta,

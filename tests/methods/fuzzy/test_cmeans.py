@@ -13,7 +13,7 @@ from mvbench.methods import FCM, KFCM, KMPCM, KPCM, PCM
 from mvbench.methods.base import ClusteringWarning, FewerClustersWarning
 from mvbench.methods.fuzzy import _points, _solver
 from mvbench.methods.fuzzy._points import Points
-from mvbench.methods.fuzzy._solver import Objective, descent, minimise, sweep
+from mvbench.methods.fuzzy._solver import Objective, descent, minimize, sweep
 from mvbench.metrics import center_deviation, score
 from mvbench.numerics.scaling import Scaler
 from tests.oracles import cmeans as textbook
@@ -56,7 +56,7 @@ def test_equals_the_textbook_form_from_the_same_start(method, sigma, m, monkeypa
 
 @pytest.mark.parametrize("m", [1.1, 2])
 @pytest.mark.parametrize(("factor", "outlier"), [(1, 0), (1, 1e6), (1e-30, 0), (1e30, 0)])
-def test_the_way_in_single_precision_ends_where_double_precision_does(m, factor, outlier, monkeypatch):
+def test_a_start_in_single_precision_ends_where_double_precision_does(m, factor, outlier, monkeypatch):
     X = factor * np.vstack([planted(n=3000, dims=(4,), noise=0.6)[0][0], np.full(4, outlier)])
     model = FCM(n_clusters=3, scaling="none", m=m, tol=1e-11, random_state=0)
     expected, iterations = model.fit(X).membership_, model.n_iter_
@@ -134,7 +134,7 @@ def test_a_step_that_would_raise_the_objective_is_shortened():
     objective, shortened = Objective(2, 1.0, np.ones(4), beta=300), 0
     for V in np.random.default_rng(0).normal(scale=2, size=(100, 4, 1)):
         state = sweep(points, V, objective)
-        found, trace = minimise(points, V, objective, max_iter=1, tol=0)
+        found, trace = minimize(points, V, objective, max_iter=1, tol=0)
         assert trace.history[0] <= state.J
         shortened += not np.allclose(found, V + np.divide(*descent(state, objective)))
     assert shortened
@@ -145,6 +145,52 @@ def test_the_named_penalties_and_none():
     assert as_in_paper(KMPCM, "iris", penalty="auto")[1].penalty_ == 50
     (_, plain), (_, unpenalised) = as_in_paper(KPCM, "iris"), as_in_paper(KMPCM, "iris", penalty=0)
     np.testing.assert_array_equal(plain.membership_, unpenalised.membership_)
+
+
+def groups(sizes, d, spreads, seed=0):
+    """Gaussian groups around standard normal centres, and the labels."""
+    rng = np.random.default_rng(seed)
+    labels = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    noise = np.resize(spreads, len(sizes))[labels, None] * rng.normal(size=(len(labels), d))
+    return rng.normal(size=(len(sizes), d))[labels] + noise, labels
+
+
+SEPARATED = {
+    "tight": ([15] * 10, 8, 0.03),
+    "many in a plane": ([10] * 20, 2, 0.002),
+    "one feature": ([20] * 4, 1, 0.0001),
+    "repeated points": ([5] * 6, 3, 0),
+    "unequal sizes": ([60, 40, 30, 20, 10, 8, 5, 5], 4, 0.02),
+    "unequal spreads": ([20] * 6, 30, [0.01, 0.1, 0.4]),
+    "wide and tight": ([10] * 5, 2000, 0.05),
+    "wide and noisy": ([15] * 3, 1000, 2),
+}
+
+
+@pytest.mark.parametrize("shape", SEPARATED)
+def test_the_default_penalty_keeps_the_groups_that_the_start_finds(shape):
+    X, labels = groups(*SEPARATED[shape])
+    n, c = len(X), labels.max() + 1
+    model = KMPCM(n_clusters=c, random_state=0).fit(X)
+    assert score(labels, model.labels_)["acc"] == 1
+    assert 0 < model.penalty_ < n * (c - 1) / (2 * c)
+    given = KMPCM(n_clusters=c, random_state=0, penalty=model.penalty_).fit(X)
+    np.testing.assert_allclose(given.membership_, model.membership_, atol=1e-9)
+
+
+def test_kmpcm_stays_at_its_start_where_every_penalty_loses_a_cluster():
+    X, labels = groups([6, 6], 1000, [0.7, 1.4])
+    with pytest.warns(ClusteringWarning, match="stayed at the centres of its FCM start"):
+        model = KMPCM(n_clusters=2, random_state=0).fit(X)
+    assert score(labels, model.labels_)["acc"] == 1
+    assert model.penalty_ == 0
+
+
+@pytest.mark.parametrize("name", ["square", "gauss-2", "gauss-3", "iris", "wine", "wdbc"])
+def test_overlapping_clusters_get_the_whole_penalty_and_distinct_centres(name):
+    with warnings.catch_warnings(action="error", category=ClusteringWarning):
+        data, model = as_in_paper(KMPCM, name)
+    assert model.penalty_ == data.n_samples * (data.n_clusters - 1) / (2 * data.n_clusters)
 
 
 def test_the_default_start_does_not_collapse_in_many_dimensions():
@@ -227,7 +273,7 @@ def test_a_wide_kernel_keeps_its_precision():
 @pytest.mark.parametrize("eta", [None, np.ones(2)])
 def test_a_centre_without_weight_stays_in_place(eta):
     V = np.array([[0.0] * 4, [1e6] * 4])
-    found, trace = minimise(Points.of(blobs()[0]), V, Objective(2, 1.0, eta), max_iter=1000, tol=1e-5)
+    found, trace = minimize(Points.of(blobs()[0]), V, Objective(2, 1.0, eta), max_iter=1000, tol=1e-5)
     assert trace.converged
     np.testing.assert_array_equal(found[1], V[1])
 
@@ -258,13 +304,13 @@ def test_coincident_centres_are_reported_and_the_penalty_prevents_them():
 
 def test_equal_centres_never_part():
     objective = Objective(2, 1.0, np.ones(2), beta=10)
-    V, _ = minimise(Points.of(blobs()[0]), np.ones((2, 4)), objective, max_iter=20, tol=0)
+    V, _ = minimize(Points.of(blobs()[0]), np.ones((2, 4)), objective, max_iter=20, tol=0)
     np.testing.assert_array_equal(V[0], V[1])
 
 
 def test_expelled_centres_are_reported():
     with pytest.warns(FewerClustersWarning), pytest.warns(ConvergenceWarning):
-        as_in_paper(KMPCM, "iris", width=2, max_iter=200)
+        as_in_paper(KMPCM, "iris", width=2, penalty=50, max_iter=200)
 
 
 @every_method

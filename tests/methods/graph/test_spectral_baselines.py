@@ -5,7 +5,7 @@ import pytest
 
 from mvbench.errors import InputError
 from mvbench.methods import AWP, MVCLFA, NKSS, SC, CoReg, CoTrain, SCConcat
-from mvbench.methods.graph import mpac, nkss
+from mvbench.methods.graph import coreg, mpac, nkss
 from mvbench.methods.graph._spectra import one_hot, with_signs
 from mvbench.metrics import score
 from mvbench.numerics.scaling import unit_rows
@@ -33,6 +33,11 @@ def test_pairwise_coreg_equals_the_textbook_form(n):
     U, objective = textbook.coreg_pairwise(views, 4, 0.2, 3)
     assert gap(model.embedding_, unit_rows(U)) < 1e-5
     assert model.history_[-1] == pytest.approx(objective)
+
+
+def test_coreg_finds_an_update_outside_its_invariant_start_with_its_multiplicity():
+    identity, N = np.eye(300), np.diag([1.0] * 3 + [0.5] * 297)
+    np.testing.assert_allclose(coreg.updated_eigenpairs(N, identity[:, 10:13], identity[:, :3])[0], 1.5)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +97,7 @@ def test_mpac_descends_the_textbook_subproblem(d, density, monkeypatch):
     rng = np.random.default_rng(0)
     X = rng.random((30, d)) * (rng.random((30, d)) < density)
     F, elsewhere = (np.linalg.qr(rng.normal(size=(30, 3)))[0] for _ in range(2))
-    Y, W = one_hot(F.argmax(axis=1), 3), mpac.components(Views.of(X))
+    Y, W = one_hot(F.argmax(axis=1), 3), mpac.row_space(Views.of(X))
     monkeypatch.setattr(mpac, "curvilinear_search", lambda evaluate, _: evaluate(elsewhere.T))
     P = W / np.sqrt((W**2).sum(axis=1, keepdims=True) + 2)
     value, gradient = mpac.update_embedding(P, F.T, Y.T, coupling=0.8 / (4 * 2), pull=0.3)

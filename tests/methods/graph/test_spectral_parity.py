@@ -14,6 +14,7 @@ from mvbench.metrics import score
 from mvbench.numerics.views import Views
 from tests.support import benchmark, folder, reference, relative_error
 
+pytestmark = pytest.mark.slow
 KERNEL_RUNS = ["msrc_v1_raw", "msrc_v1_l2", "3sources_raw", "3sources_l2"]
 GRAPH_RUNS = ["msrc_v1_raw", "msrc_v1_l2", "3sources_cos"]
 FILES = {"msrc_v1": "MSRC_v1.mat", "3sources": "3sources.mat"}
@@ -135,7 +136,7 @@ def test_awp_labels_are_a_fixed_point(run):
 @pytest.mark.parametrize("run", ["msrc_v1_raw", "3sources_raw"])
 def test_mpac(run):
     stored = reference(f"graph/mpac_{run}.npz")
-    start = mpac.start(views_of(dataset_file(run)).each()[-1], stored["init"].shape[1])
+    start = mpac.initial_embedding(views_of(dataset_file(run)).each()[-1], stored["init"].shape[1])
     assert relative_error(start, stored["init"]) < 1e-5
     assert adjusted_rand_score(solved(MPAC, run, signs="fixed").assign_labels(0), stored["labels"]) == 1
 
