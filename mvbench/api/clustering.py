@@ -37,7 +37,9 @@ class Clustering:
     """``id``, ``cluster``, and ``confidence`` or memberships where the method has them, in the input's order.
     It has the index of the first DataFrame or AnnData that was passed, so that it can be assigned to one."""
     folder: Path
+    """Where labels.csv and report.html are."""
     summary: str
+    """What the command prints."""
     model: Any
     """The fitted method or, for a plug-in, an object with its parameters and fitted attributes."""
 
@@ -71,6 +73,14 @@ def cluster(
         A built-in method or ``my_method.py:Mine``, and its parameters.
     name : str, optional
         By default, made from the names of the files, with a number if other files have that folder.
+    out : path
+        The results root.
+    seed : int
+        For the methods that are random.
+    data_dir : path, optional
+        Where to look first for a catalogued file.
+    device : str
+        For the methods that take one.
     notify : callable
         Takes each line of progress.
     **file_options

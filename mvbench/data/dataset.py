@@ -20,14 +20,19 @@ class Dataset:
     """Views of the same n samples, with whatever else is known about them."""
 
     name: str
+    """From the catalog, or made from the names of the files."""
     views: list[Matrix]
     """Finite float64 arrays or CSR matrices, with samples in rows."""
     labels: Array | None = None
     """(n,) classes, numbered from 0."""
     class_names: tuple[str, ...] = ()
+    """The name of each class."""
     ids: tuple[str, ...] | None = None
+    """(n,) IDs, if the input has any."""
     view_names: tuple[str, ...] = ()
+    """(m,) names of files, sheets, variables or modalities."""
     feature_names: tuple[tuple[str, ...] | None, ...] = ()
+    """For each view, its features' names or None."""
     present: Array | None = None
     """(n, m) booleans, if some samples lack whole views; their rows hold zeros there."""
     scored: Array | None = None
@@ -53,6 +58,7 @@ class Dataset:
 
     @property
     def n_samples(self) -> int:
+        """The number of rows of every view."""
         return int(self.views[0].shape[0])
 
     @property

@@ -6,7 +6,7 @@ from functools import partial
 from mvbench.papers.evidence import Check, Claim, Evidence
 from mvbench.report.wording import number
 
-_READINGS = {"KMPCM": "λ of order n", "KMPCM (λ = 1/n)": "λ = 1/n"}
+_READINGS = {"KMPCM": "automatic λ", "KMPCM (λ = 1/n)": "λ = 1/n"}
 _SQUARE = [("kmpcm-table1", "square")]
 _GAUSSIANS = [("kmpcm-table2", "gauss-2"), ("kmpcm-table3", "gauss-3")]
 _UCI = [("kmpcm-table4", name) for name in ("iris", "wine", "wdbc", "seeds", "glass", "ionosphere")]
@@ -71,8 +71,9 @@ DEFAULTS = ""
 TITLE = "KMPCM (Lin, Qi, Chen and Fan, 2018)"
 PREFACE = (
     "The generated sets are stand-ins built from the paper's description, and the six UCI sets are our choice. "
-    "Each claim is judged twice: at our default penalty, λ of order n, which was chosen with these sets' labels in "
-    "view and so favours the claims, and at the paper's λ = 1/n."
+    "Each claim is judged twice: at the paper's λ = 1/n, and at our default penalty, which starts at n(c − 1)/2c and "
+    "is halved until FCM's clusters survive. Its constants were chosen with these sets' labels in view, which "
+    "favours the claims."
 )
 CLAIMS = [
     Claim(f"{key}, {reading}", statement, rule, places, partial(checks, label))

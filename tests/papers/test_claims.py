@@ -122,7 +122,7 @@ def test_kmpcm_prefers_small_deviations_and_distinct_centres():
             results.records[run.key].centers = np.eye(2) + shift
             results.records[run.key].flags = [] if label == "KMPCM" else ["coincident centres"]
     for reading, verdicts in {
-        "λ of order n": ["holds"] * 4,
+        "automatic λ": ["holds"] * 4,
         "λ = 1/n": ["fails", "fails", "partly", "fails"],
     }.items():
         assert [

@@ -4,7 +4,7 @@
 
 where K_v is view v's centred kernel, weighted by how often two samples share a neighbourhood. Z follows from
 r eigenpairs of K_mu, so a round costs O(m n^2 r). Departures: the authors load ready-made kernels, and ours
-are Gaussian with the median width; a sample in nobody's neighbourhood gives no NaN.
+are Gaussian with the median width; a sample in nobody's neighbourhood is embedded at 0, and gives no NaN.
 """
 
 import math
@@ -153,4 +153,11 @@ class NKSS(GraphClusterer):
         r = min(max(2 * c, share_of(n, RANK_RATE)), n) if self.limit_rank else n
         Z, self.view_weights_, trace = solve(K, alpha=alpha, beta=self.beta, r=r, rounds=self.n_rounds)
         self.affinity_ = np.maximum(Z, 0, out=Z)
-        return Solution(embedding=spectral_embedding(self.affinity_, c), n_init=30, trace=trace)
+        # A sample in nobody's neighbourhood has only rounding error in Z, which normalising would blow up.
+        linked = K.diagonal(axis1=1, axis2=2).max(axis=0) > KERNEL_RIDGE
+        if linked.all() or linked.sum() <= c:
+            embedding = spectral_embedding(Z, c)
+        else:
+            Z[~linked], Z[:, ~linked], embedding = 0, 0, np.zeros((n, c))
+            embedding[linked] = spectral_embedding(Z[np.ix_(linked, linked)], c)
+        return Solution(embedding=embedding, n_init=30, trace=trace)

@@ -115,6 +115,16 @@ def test_nkss_keeps_large_negative_eigenvalues(n):
     assert gap(vectors, Q[:, :6]) < 1e-8
 
 
+def test_nkss_does_not_cluster_rounding_errors():
+    views = planted(n=120, noise=1.5)[0]
+    nudged = [X * (1 + 1e-14 * np.random.default_rng(0).normal(size=X.shape)) for X in views]
+    first, second = (NKSS(n_clusters=3, neighbor_rate=0.04, random_state=0).fit(V) for V in (views, nudged))
+    assert not first.embedding_.any(axis=1).all()
+    np.testing.assert_allclose(
+        first.embedding_ @ first.embedding_.T, second.embedding_ @ second.embedding_.T, atol=1e-6
+    )
+
+
 def test_nkss_survives_samples_in_nobodys_neighbourhood():
     views, _ = planted(noise=2)
     model = NKSS(n_clusters=3, neighbor_rate=0.01, random_state=0).fit(views)
