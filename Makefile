@@ -12,10 +12,10 @@ quickstart: $(READY)
 	$(BIN)/mvbench run quickstart $(ARGS)
 
 quick: $(READY)
-	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
+	$(BIN)/pytest -m "not slow" $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -39,7 +39,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 docs: $(READY)
-	$(BIN)/python -m tests.reference_pages
+	$(BIN)/python -m tools.reference_pages
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

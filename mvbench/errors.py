@@ -1,4 +1,4 @@
-"""The errors that users are meant to read, pieces of their messages, and the lookup of names that they type."""
+"""The errors that users are meant to read, and the lookup of names that they type."""
 
 import difflib
 from collections.abc import Iterable
@@ -10,11 +10,6 @@ class InputError(ValueError):
 
 class DatasetUnavailable(OSError):
     """A catalogued dataset is neither on disk nor downloadable; the CLI exits with status 3."""
-
-
-def counted(count: int, noun: str) -> str:
-    """Return "1 sample" or "2,000 samples"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def refusal(message: str) -> str:

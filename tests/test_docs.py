@@ -4,26 +4,49 @@ from pathlib import Path
 
 import pytest
 
+import mvbench
 from mvbench import papers
 from mvbench.cli import app
 from mvbench.data import FileOptions
 from mvbench.experiment.config.load import bundled_configs
-from tests import reference_pages
+from tools import reference_pages
 
 ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("page", reference_pages.PAGES)
 def test_a_reference_page_is_in_step_with_the_code(page):
-    assert (ROOT / "docs" / page).read_text(encoding="utf-8") == reference_pages.text(page), "run `make docs`"
+    assert (reference_pages.DOCS / page).read_text(encoding="utf-8") == reference_pages.text(page), (
+        "run `make docs`"
+    )
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda p: p.name
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#\s]*)#([^)]+)\)", page.read_text(encoding="utf-8")
+    ):
+        headings = re.findall(
+            r"^#+ (.*)", (page.parent / (target or page.name)).read_text(encoding="utf-8"), re.M
+        )
+        assert anchor in [re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_public_name_has_a_docstring():
+    items = [item for items in reference_pages.public_names().values() for item in items]
+    assert [item for item in items if not item.__doc__] == []
+    assert set(mvbench.__all__) - {item.__name__ for item in items} == {"methods"}
+
+
+@pytest.mark.slow
+def test_the_readmes_python_example_runs(capsys):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    exec(code, {})
+    assert float(capsys.readouterr().out) > 0.9
 
 
 def test_cluster_offers_every_file_option():
@@ -42,7 +65,7 @@ def test_reproduce_covers_the_papers_configs():
 
 @pytest.mark.slow
 def test_the_tutorial_takes_a_method_to_a_latex_table(project):
-    text = (ROOT / "docs/own-method.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/guide/own-method.md").read_text(encoding="utf-8")
     for name, code in re.findall(r"Save this as `(.+?)`.*?```\w+\n(.*?)```", text, re.DOTALL):
         project.write(name, code)
     printed = []

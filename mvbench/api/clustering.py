@@ -25,6 +25,7 @@ from mvbench.numerics.device import check_name
 from mvbench.numerics.views import Views
 from mvbench.report.cluster.findings import Findings, label_frame, report_files, summary, verdict
 from mvbench.report.render import escaping
+from mvbench.text import plain
 
 _ALWAYS_WRITTEN = ("labels.csv", "markers.csv", "report.html")
 
@@ -102,7 +103,7 @@ def cluster(
         )
         writing.check(choosing.choose(root, purpose), _ALWAYS_WRITTEN, data.files)
         for note in [*data.notes, *chosen.remarks(chosen.info.label)]:
-            notify(escaping.plain(note))
+            notify(plain(note))
         found = _find(chosen, params, data, worker, notify)
 
     labels = label_frame(found)
@@ -147,7 +148,7 @@ def _find(
     surveyed = survey(views.scaled(params["scaling"]) if is_auto else views)
     scalings = list(surveyed.scalings) if is_auto else [params["scaling"]] * len(views)
     for line, scaling in zip(preview(data), scalings):
-        notify(escaping.plain(f"{line}; scaling: {scaling}"))
+        notify(plain(f"{line}; scaling: {scaling}"))
     evidence = None
     if "n_clusters" not in params and not is_auto:
         evidence = weigh_numbers(surveyed.data)
@@ -160,7 +161,7 @@ def _find(
             f"{label} cannot use samples that lack a view, so it was given that view's mean for them"
         )
     for flaw in flaws:
-        notify(escaping.plain(f"warning: {flaw}"))
+        notify(plain(f"warning: {flaw}"))
     return Findings(
         data=data,
         model=model,

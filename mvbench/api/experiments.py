@@ -26,7 +26,7 @@ from mvbench.experiment.plan.plan import Plan, located
 from mvbench.experiment.plan.tuned import Winners
 from mvbench.experiment.results.results import Results
 from mvbench.papers import committed
-from mvbench.report.render.escaping import plain
+from mvbench.text import aligned, plain
 
 
 @dataclass(frozen=True)
@@ -124,18 +124,15 @@ def describe_work(work: Work) -> str:
     waiting = {job.runs[0].solve for job in work.jobs}
     stored = Counter({run.solve: run.title for run in work.stored if run.solve not in waiting}.values())
     undecided, titles = set(work.plan.undecided), work.plan.titles
-    width = max(map(len, titles), default=0)
-    lines = [f"{'':{width}}  stored  to do"]
+    rows: list[tuple] = [("", "stored", "to do", "")]
     for title in titles:
         remarks = [f"then the winner's {work.plan.config.runs} runs"] * (title in undecided)
         if changes := work.changes.get(title):
             remarks.append(changed(changes))
         if refusal := work.refused.get(title):
             remarks.append(f"{refusal.status}: {refusal.error}")
-        lines.append(
-            plain(f"{title:{width}}  {stored[title]:6,}  {to_do[title]:5,}  {'; '.join(remarks)}").rstrip()
-        )
-    return "\n".join([*lines, f"{stored.total():,} tasks stored, {to_do.total():,} to do"])
+        rows.append((title, f"{stored[title]:6,}", f"{to_do[title]:5,}", "; ".join(remarks)))
+    return "\n".join([*aligned(rows), f"{stored.total():,} tasks stored, {to_do.total():,} to do"])
 
 
 def run(

@@ -12,7 +12,7 @@ from mvbench.api.folders.ledger import Ledger
 from mvbench.experiment.plan import tuned
 from mvbench.experiment.results.results import Results
 from mvbench.experiment.results.store import Store
-from mvbench.report.render.escaping import plain
+from mvbench.text import plain
 
 UNAVAILABLE, FAILED = 3, 4
 PARTIAL = "partial"

@@ -9,6 +9,7 @@ import typer
 from mvbench.cli.common import DataDir, show
 from mvbench.cli.file_options import with_file_options
 from mvbench.errors import InputError, look_up
+from mvbench.text import aligned, plain
 
 if TYPE_CHECKING:
     from mvbench.data import Dataset
@@ -17,9 +18,7 @@ One = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Describe this
 
 
 def _print_columns(rows: Sequence[Sequence[object]]) -> None:
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows)]
-    for row in rows:
-        show("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths)).rstrip())
+    show("\n".join(aligned(rows)))
 
 
 @with_file_options
@@ -46,13 +45,9 @@ def datasets(
         )
 
     def state(entry: data.Entry) -> str:
-        return (
-            "built in"
-            if not entry.needs_download
-            else "on disk"
-            if data.locate(entry.name, data_dir)
-            else "to download"
-        )
+        if not entry.needs_download:
+            return "built in"
+        return "on disk" if data.locate(entry.name, data_dir) else "to download"
 
     if not names:
         if fetch:
@@ -83,18 +78,13 @@ def _show_roles(dataset: "Dataset") -> None:
     lines = []
     for where in dict.fromkeys(part.where for part in dataset.roles):
         parts = [part for part in dataset.roles if part.where == where]
-        width = max(len(part.role) for part in parts)
-        lines += [
-            where,
-            *(f"  {part.role:{width}}  {part.subject}; {part.remark}".removesuffix("; ") for part in parts),
-            "",
-        ]
+        rows = [("", part.role, f"{part.subject}; {part.remark}".removesuffix("; ")) for part in parts]
+        lines += [where, *aligned(rows), ""]
     told = set(map(str, dataset.roles))
     lines += [note for note in dataset.notes if note not in told]
     lines += preview(dataset)
     lines.append(f"classes: {dataset.n_clusters or 'none'}")
-    for line in lines:
-        show("".join(char if char.isprintable() else " " for char in line))
+    show("\n".join(map(plain, lines)))
 
 
 def methods(name: One = None) -> None:

@@ -1,7 +1,8 @@
 """Datasets: the catalog, and users' files by way of three stages, `readers`, `layout` and `assemble`."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from mvbench.lazy import exports
 
 if TYPE_CHECKING:
     from mvbench.data.catalogued.download import fetch as fetch
@@ -27,12 +28,6 @@ _EXPORTS = {
     "predictions": ("read_labels",),
     "readers": ("label_file",),
 }
-_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+_MODULES = {name: f"{__name__}.{module}" for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that listing the catalog loads no numerical library."""
-    if name not in _MODULES:
-        raise AttributeError(name)
-    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = exports(__name__, _MODULES)  # so that listing the catalog loads no numerical library

@@ -12,7 +12,7 @@ from scipy import sparse
 from mvbench.arrays import Array, Matrix
 from mvbench.data.parts import Part
 from mvbench.data.wording import some
-from mvbench.errors import counted
+from mvbench.text import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

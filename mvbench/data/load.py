@@ -17,7 +17,6 @@ from mvbench.data.assemble.missing import Gaps, describe_cells, resolve
 from mvbench.data.catalogued.download import Folder
 from mvbench.data.catalogued.entries import entry, is_name
 from mvbench.data.catalogued.load import load_entry
-from mvbench.data.cells import texts
 from mvbench.data.dataset import Dataset
 from mvbench.data.layout import interpret, plain_view
 from mvbench.data.matrices import SMALLER
@@ -26,6 +25,7 @@ from mvbench.data.parts import Labels
 from mvbench.data.readers import label_file, read
 from mvbench.data.readers.base import Source, stem
 from mvbench.data.readers.frames import is_frame
+from mvbench.data.values import texts
 from mvbench.errors import InputError, refusal, unknown
 
 

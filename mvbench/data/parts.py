@@ -9,7 +9,7 @@ import numpy as np
 
 from mvbench.arrays import Array, Matrix
 from mvbench.data.wording import some
-from mvbench.errors import counted
+from mvbench.text import counted
 
 NAMES_IN_A_NOTE = 6
 CHOOSE_VIEWS = "--views chooses the views"

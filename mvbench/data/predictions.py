@@ -7,7 +7,6 @@ import numpy as np
 
 from mvbench.arrays import Array, dense
 from mvbench.data.assemble.classes import encode, matched
-from mvbench.data.cells import number, texts
 from mvbench.data.dataset import Dataset
 from mvbench.data.layout import names
 from mvbench.data.layout.classes import NO_LABELS, Samples, class_vector, label_columns, pick
@@ -15,8 +14,10 @@ from mvbench.data.options import FileOptions
 from mvbench.data.parts import Labels
 from mvbench.data.readers import label_file, read
 from mvbench.data.readers.base import Source, Variables
+from mvbench.data.values import number, texts
 from mvbench.data.wording import pasteable, some
-from mvbench.errors import InputError, counted
+from mvbench.errors import InputError
+from mvbench.text import counted
 
 
 def read_labels(path: str | os.PathLike[str], dataset: Dataset) -> Array:

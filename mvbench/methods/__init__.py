@@ -6,9 +6,10 @@ True
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mvbench.errors import look_up
+from mvbench.lazy import exports
 
 if TYPE_CHECKING:
     from mvbench.methods.base import Clusterer
@@ -55,7 +56,9 @@ _CONTRACT = {
     "Trace": "mvbench.numerics.trace",
     "Views": "mvbench.numerics.views",
 }
-_NAME_OF_CLASS = {place.partition(":")[2]: name for name, place in _REGISTRY.items()}
+_MODULES = _CONTRACT | {
+    cls: f"{__name__}.{module}" for module, cls in (place.split(":") for place in _REGISTRY.values())
+}
 
 
 def names() -> list[str]:
@@ -90,13 +93,8 @@ def get(name: str) -> "type[Clusterer]":
     return getattr(import_module(f"{__name__}.{module}"), cls)
 
 
-def __getattr__(name: str) -> Any:
-    if name in _CONTRACT:
-        return getattr(import_module(_CONTRACT[name]), name)
-    if name in _NAME_OF_CLASS:
-        return get(_NAME_OF_CLASS[name])
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = exports(__name__, _MODULES)
 
 
 def __dir__() -> list[str]:
-    return [*_CONTRACT, *_NAME_OF_CLASS, "get", "names"]
+    return [*_MODULES, "get", "names"]

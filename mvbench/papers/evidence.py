@@ -30,14 +30,14 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Excerpt:
     """One dataset of one experiment. Rows are named by their labels, whatever the letter case."""
 
     results: Results
     dataset: str
 
     @classmethod
-    def find(cls, experiments: Experiments, config: str, dataset: str) -> "Evidence":
+    def find(cls, experiments: Experiments, config: str, dataset: str) -> "Excerpt":
         if config not in experiments:
             raise Missing(f"{config} has not been run")
         found = {info.name: info for info in experiments[config].outline.datasets}
@@ -114,7 +114,7 @@ class Claim:
     rule: str
     places: Iterable[tuple[str, str]]
     """The config and the dataset of each piece of evidence."""
-    checks: Callable[[Evidence], Iterable[Check]]
+    checks: Callable[[Excerpt], Iterable[Check]]
     needs: Literal["all", "most", "untestable"] = "all"
 
 
@@ -144,7 +144,7 @@ def judge(claim: Claim, experiments: Experiments) -> Judgement:
     judgement = Judgement(claim)
     for config, dataset in claim.places:
         try:
-            checks = list(claim.checks(Evidence.find(experiments, config, dataset)))
+            checks = list(claim.checks(Excerpt.find(experiments, config, dataset)))
         except Missing as gap:
             judgement.gaps.append(str(gap))
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mvbench.papers.evidence import Check, Claim, Evidence
+from mvbench.papers.evidence import Check, Claim, Excerpt
 from mvbench.report.wording import number
 
 _READINGS = {"KMPCM": "automatic λ", "KMPCM (λ = 1/n)": "λ = 1/n"}
@@ -13,22 +13,22 @@ _UCI = [("kmpcm-table4", name) for name in ("iris", "wine", "wdbc", "seeds", "gl
 _RIVALS = ["FCM", "PCM", "KFCM", "KFCM (narrow)", "KPCM"]
 
 
-def _metrics(found: Evidence) -> list[str]:
+def _metrics(found: Excerpt) -> list[str]:
     return ["deviation"] if found.dataset == "square" else ["nmi", "ri"]
 
 
-def _improves(label: str, found: Evidence) -> list[Check]:
+def _improves(label: str, found: Excerpt) -> list[Check]:
     return [found.compare(label, "KPCM", metric) for metric in _metrics(found)]
 
 
-def _centers_apart(label: str, found: Evidence) -> Iterator[Check]:
+def _centers_apart(label: str, found: Excerpt) -> Iterator[Check]:
     ours, plain = ([("coincident centres" in r.flags) for r in found.records(row)] for row in (label, "KPCM"))
     if any(ours) or any(plain):
         numbers = f"{label} in {sum(ours)} of {len(ours)} runs, KPCM in {sum(plain)} of {len(plain)}"
         yield Check("coincident centres", not any(ours), numbers)
 
 
-def _robust(label: str, found: Evidence) -> Iterator[Check]:
+def _robust(label: str, found: Excerpt) -> Iterator[Check]:
     ours = found.mean(label, "deviation")
     for rival, factor in {"FCM": 0.5, "KPCM": 1.1}.items():
         theirs = found.mean(rival, "deviation")
@@ -36,7 +36,7 @@ def _robust(label: str, found: Evidence) -> Iterator[Check]:
         yield Check(f"deviation against {rival}", ours <= factor * theirs, numbers)
 
 
-def _best(label: str, found: Evidence) -> list[Check]:
+def _best(label: str, found: Excerpt) -> list[Check]:
     return [found.best(label, _RIVALS, metric) for metric in _metrics(found)]
 
 

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from mvbench.errors import counted
-from mvbench.papers.evidence import Check, Claim, Evidence
+from mvbench.papers.evidence import Check, Claim, Excerpt
 from mvbench.report.wording import merit, number, setting, settings
+from mvbench.text import counted
 
 _FAIR, _FULL = "MR-AWMSC", "MR-AWMSC (81 points)"
 _READINGS = {_FAIR: "9 grid points", _FULL: "81 grid points"}
@@ -27,35 +27,35 @@ _REGIONS: dict[str, dict[str, tuple[float, float]]] = {
 _REBUILT = "Our ARMSC is rebuilt from MR-AWMSC's model, so these numbers are shown and decide nothing."
 
 
-def _highest(label: str, found: Evidence) -> Iterator[Check]:
+def _highest(label: str, found: Excerpt) -> Iterator[Check]:
     for metric in _METRICS:
         if (found.dataset, metric) != ("caltech101-20", "nmi"):
             yield found.best(label, _RIVALS, metric, beside=["ARMSC", "SC-concat"])
 
 
-def _above_gmc(label: str, found: Evidence) -> list[Check]:
+def _above_gmc(label: str, found: Excerpt) -> list[Check]:
     return [found.compare(label, "GMC", metric) for metric in _METRICS]
 
 
-def _above_armsc(found: Evidence) -> list[Check]:
+def _above_armsc(found: Excerpt) -> list[Check]:
     return [found.compare(label, "ARMSC", "acc") for label in _READINGS]
 
 
-def _single_views_win(found: Evidence) -> list[Check]:
+def _single_views_win(found: Excerpt) -> list[Check]:
     return [found.compare(a, b, "acc") for a in ("SSC", "LRR") for b in ("ECMSC", "DiMSC", "FCMSC")]
 
 
-def _beats_ablations(found: Evidence) -> list[Check]:
+def _beats_ablations(found: Excerpt) -> list[Check]:
     return [found.compare(_FAIR, ablation, "acc") for ablation in ("AW-MSC", "SL-MSC")]
 
 
-def _order_of_ablations(found: Evidence) -> list[Check]:
+def _order_of_ablations(found: Excerpt) -> list[Check]:
     if found.dataset == "uci-digit":
         return [found.compare("SL-MSC", "AW-MSC", "acc", or_equal=True)]
     return [found.compare("AW-MSC", "SL-MSC", "acc")]
 
 
-def _block_diagonal(found: Evidence) -> Iterator[Check]:
+def _block_diagonal(found: Excerpt) -> Iterator[Check]:
     share, contrast = found.blocks(_FULL)
     yield Check(
         "visible blocks", contrast >= 3, f"weights within classes are {contrast:.1f} times those between"
@@ -63,7 +63,7 @@ def _block_diagonal(found: Evidence) -> Iterator[Check]:
     yield Check("weight in blocks", share >= 0.5, f"{share:.1%} of the weight lies within classes")
 
 
-def _converges(found: Evidence) -> Iterator[Check]:
+def _converges(found: Excerpt) -> Iterator[Check]:
     record = found.records(_FULL)[0]
     if not record.curves:
         raise found.missing(_FULL, "iteration history")
@@ -71,7 +71,7 @@ def _converges(found: Evidence) -> Iterator[Check]:
     yield Check("iterations", met and 30 <= n <= 60, f"{'converged' if met else 'not converged'} after {n}")
 
 
-def _good_region(found: Evidence) -> Iterator[Check]:
+def _good_region(found: Excerpt) -> Iterator[Check]:
     search, region = found.search(_FAIR), _REGIONS[found.dataset]
     trials = search.cell.search
     scores = np.array([search.score(trial, "acc") for trial in trials])
@@ -92,14 +92,14 @@ def _good_region(found: Evidence) -> Iterator[Check]:
     )
 
 
-def _crowded_weights(found: Evidence) -> Iterator[Check]:
+def _crowded_weights(found: Excerpt) -> Iterator[Check]:
     if (weights := found.records("ARMSC")[0].view_weights) is None:
         raise found.missing("ARMSC", "view weights")
     largest = weights.max() / weights.sum()
     yield Check("largest weight", largest >= 0.9, f"{number(largest)} among {counted(len(weights), 'view')}")
 
 
-def _losses(found: Evidence, label: str) -> dict[float, float]:
+def _losses(found: Excerpt, label: str) -> dict[float, float]:
     """Return the ACC lost at each number of noise views."""
     steps = [step for step in found.cell(label).perturbed if step.kind == "noise_views"]
     scores = {
@@ -110,7 +110,7 @@ def _losses(found: Evidence, label: str) -> dict[float, float]:
     return {level: found.mean(label, "acc") - float(score) for level, score in scores.items()}
 
 
-def _noisy_views(found: Evidence) -> Iterator[Check]:
+def _noisy_views(found: Excerpt) -> Iterator[Check]:
     ours, equal = _losses(found, _FAIR), _losses(found, "AW-MSC")
     for level in ours:
         numbers = f"ACC lost: {_FAIR} {number(ours[level])}, AW-MSC {number(equal[level])}"

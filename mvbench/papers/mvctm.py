@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from mvbench.papers.evidence import Check, Claim, Evidence
+from mvbench.papers.evidence import Check, Claim, Excerpt
 from mvbench.report.wording import merit, metric_title, number
 
 _READINGS = {"MVCTM": "as released", "MVCTM (full)": "full support"}
@@ -19,16 +19,16 @@ _METRICS = ["nmi", "acc", "ari", "fscore", "precision", "recall", "purity"]
 _RIVALS = ["SC", "Co-train", "Co-reg", "DiMSC", "WMSC", "AWP", "MCGC", "mPAC", "LMSC", "GMC", "CGD"]
 
 
-def _best(label: str, metrics: list[str], found: Evidence) -> list[Check]:
+def _best(label: str, metrics: list[str], found: Excerpt) -> list[Check]:
     return [found.best(label, _RIVALS, metric, beside=["DGF", "SC-concat"]) for metric in metrics]
 
 
-def _pure_blocks(found: Evidence) -> Iterator[Check]:
+def _pure_blocks(found: Excerpt) -> Iterator[Check]:
     share, _ = found.blocks("MVCTM")
     yield Check("MVCTM is nearly pure", share >= 0.9, f"{share:.1%} of the weight lies within classes")
 
 
-def _flawed_graphs(found: Evidence) -> Iterator[Check]:
+def _flawed_graphs(found: Excerpt) -> Iterator[Check]:
     _, contrast = found.blocks("DiMSC")
     yield Check("DiMSC has no clear blocks", contrast < 3, f"within classes {contrast:.1f} times between")
 
@@ -46,7 +46,7 @@ def _flawed_graphs(found: Evidence) -> Iterator[Check]:
     yield Check("LMSC is noisy", share < 0.5, f"{share:.1%} of the weight lies within classes")
 
 
-def _stable(found: Evidence) -> Iterator[Check]:
+def _stable(found: Excerpt) -> Iterator[Check]:
     search = found.search("MVCTM")
     for metric in ("acc", "nmi", "purity", "fscore", "precision", "recall"):
         scores = np.array([search.score(trial, metric) for trial in search.cell.search])

@@ -7,7 +7,7 @@ from mvbench.data import entry
 from mvbench.experiment.config import yamlfile
 from mvbench.machine import bundled
 from mvbench.papers import PAPERS
-from mvbench.papers.evidence import Evidence, Experiments, Missing
+from mvbench.papers.evidence import Excerpt, Experiments, Missing
 from mvbench.report.page import document_files
 from mvbench.report.render.blocks import Files, Heading, Paragraph, Prose, Table
 from mvbench.report.wording import DECIMALS, listed, number
@@ -31,7 +31,7 @@ def files(experiments: Experiments) -> Files:
     tables, outliers, gaps = [], [], []
     for config, dataset, defaults in [(*table, paper.DEFAULTS) for paper in PAPERS for table in paper.TABLES]:
         try:
-            baselines = Evidence.find(experiments, config, dataset).results.outline.rows
+            baselines = Excerpt.find(experiments, config, dataset).results.outline.rows
         except Missing as gap:
             gaps.append(str(gap))
             continue
@@ -70,7 +70,7 @@ def files(experiments: Experiments) -> Files:
 
 def _ours(experiments: Experiments, config: str, dataset: str, label: str, metric: str) -> float:
     try:
-        return Evidence.find(experiments, config, dataset).mean(label, metric)
+        return Excerpt.find(experiments, config, dataset).mean(label, metric)
     except Missing:
         return np.nan
 

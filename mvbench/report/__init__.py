@@ -4,6 +4,6 @@ matplotlib, Jinja2 and scipy.stats are imported only by the functions that need 
 """
 
 from mvbench.report.page import index_page, page_files
-from mvbench.report.tables.files import grid_text, table_files, table_text, title_of
+from mvbench.report.tables.collection import grid_text, table_files, table_text, title_of
 
 __all__ = ["grid_text", "index_page", "page_files", "table_files", "table_text", "title_of"]

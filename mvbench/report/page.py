@@ -7,18 +7,18 @@ from mvbench.experiment.results.results import Results
 from mvbench.report.render.blocks import (
     Block,
     Details,
-    Entry,
     Files,
     Heading,
     Paragraph,
     Prose,
     Table,
+    TableEntry,
     picture_files,
 )
 from mvbench.report.render.formats import as_markdown
 from mvbench.report.render.html import as_html
+from mvbench.report.tables.collection import main_tables, title_of
 from mvbench.report.tables.comparison import Comparison
-from mvbench.report.tables.files import main_tables, title_of
 from mvbench.report.tables.search import chosen_tables
 from mvbench.report.wording import dataset_titles
 
@@ -76,7 +76,7 @@ def index_page(findings: Mapping[str, str], experiments: Mapping[str, str]) -> s
         Table(
             heading,
             ["Page", "Content"],
-            [[Entry(n, link=link.format(n)), t] for n, t in titles.items()],
+            [[TableEntry(n, link=link.format(n)), t] for n, t in titles.items()],
             left=2,
         )
         for heading, (titles, link) in parts.items()

@@ -15,7 +15,7 @@ from mvbench.experiment.plan.variants import shuffled_order
 from mvbench.report.cluster.markers import effects
 from tests.support import planted
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "own-data.md"
+TUTORIAL = Path(__file__).parents[2] / "docs/guide/own-data.md"
 IDS = [f"{i:03}" for i in range(45)]
 
 

@@ -21,6 +21,7 @@ from tests.support import benchmark
 
 
 @pytest.mark.parametrize("name", catalog())
+@pytest.mark.slow
 def test_the_catalog_describes_what_is_loaded(name):
     item = catalog()[name]
     if item.needs_download and not locate(name):

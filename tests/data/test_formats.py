@@ -144,6 +144,7 @@ def test_random_datasets_round_trip(form, seed):
     assert data.ids == (tuple(ids) if with_ids else None)
 
 
+@pytest.mark.slow
 def test_layouts_met_in_the_wild():
     root = folder("MVBENCH_DATA") / "layouts"
     if not root.is_dir():

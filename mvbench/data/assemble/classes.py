@@ -7,11 +7,12 @@ import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.data.assemble.join import BY_POSITION, check_ids
-from mvbench.data.cells import NO_LABEL, number, text
 from mvbench.data.ids import is_count, only_counts
 from mvbench.data.parts import Labels, Part, Role
+from mvbench.data.values import NO_LABEL, number, text
 from mvbench.data.wording import some
-from mvbench.errors import InputError, counted
+from mvbench.errors import InputError
+from mvbench.text import counted
 
 
 def attach(

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.data.cells import text
 from mvbench.data.ids import only_counts, shared
 from mvbench.data.parts import View
+from mvbench.data.values import text
 from mvbench.data.wording import some
-from mvbench.errors import InputError, counted
+from mvbench.errors import InputError
+from mvbench.text import counted
 
 BY_POSITION = "give --id none to pair rows by position"
 

@@ -9,7 +9,8 @@ from mvbench.arrays import Array, Matrix
 from mvbench.data.matrices import ensure_sparse_room
 from mvbench.data.parts import View
 from mvbench.data.wording import some
-from mvbench.errors import InputError, counted
+from mvbench.errors import InputError
+from mvbench.text import counted
 
 
 @dataclass(frozen=True)

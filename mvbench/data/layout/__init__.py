@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mvbench.data.cells import text
 from mvbench.data.ids import is_count
 from mvbench.data.layout import names
 from mvbench.data.layout.axes import oriented
@@ -14,13 +13,14 @@ from mvbench.data.layout.columns import NO_NUMBERS, split
 from mvbench.data.layout.keys import Key, Kind, find_keys
 from mvbench.data.layout.modalities import interpret_modalities
 from mvbench.data.layout.orientation import find_turns
-from mvbench.data.layout.tables import INDEX, Table, find_table, from_frame
+from mvbench.data.layout.tables import INDEX, DataTable, find_table, from_frame
 from mvbench.data.layout.variables import interpret_variables
 from mvbench.data.matrices import as_matrix
 from mvbench.data.options import FileOptions
 from mvbench.data.parts import CHOOSE_VIEWS, Contents, Labels, Role, View
 from mvbench.data.readers import label_file
 from mvbench.data.readers.base import Annotated, Frame, Grid, Source, Variables
+from mvbench.data.values import text
 from mvbench.data.wording import some
 from mvbench.errors import InputError, fold, unknown
 
@@ -50,7 +50,7 @@ def interpret(
         _, column = label_file(options.labels or "") or (None, None)
         found.extend(read_classes(first, column, options, samples))
         found.assign(str(first.files[0]), "sheet", [sheet.name for sheet in others], Role.LEFT_OUT)
-    _check_names(found, [item for item in contents if isinstance(item, Table)], sources, inner)
+    _check_names(found, [item for item in contents if isinstance(item, DataTable)], sources, inner)
     if not found.views:
         raise InputError(f"{sources[0].where} {NO_NUMBERS}")
     order = {fold(name): place for place, name in enumerate(options.views or ())}
@@ -77,7 +77,7 @@ def plain_view(source: Source) -> View:
     return replace(found.views[0], values=np.ascontiguousarray(found.views[0].values))
 
 
-def _first_reading(source: Source, options: FileOptions) -> Contents | Table:
+def _first_reading(source: Source, options: FileOptions) -> Contents | DataTable:
     if isinstance(source, Grid | Frame):
         return find_table(source, options)
     if isinstance(source, Variables):
@@ -106,10 +106,10 @@ def _other_sheet(sheet: Grid, options: FileOptions, samples: Samples) -> Content
     return found
 
 
-def _with_tables_split(contents: list[Contents | Table], options: FileOptions) -> Contents:
+def _with_tables_split(contents: list[Contents | DataTable], options: FileOptions) -> Contents:
     """Split the tables together, as the IDs and the empty rows of each are judged by those of the others."""
     others = [view for item in contents if isinstance(item, Contents) for view in item.views]
-    tables = [item for item in contents if isinstance(item, Table)]
+    tables = [item for item in contents if isinstance(item, DataTable)]
     known = [view.ids for view in others if view.ids]
     # Empty rows are absent samples if the views are equally long with them, and place them differently.
     lengths = {len(table.cells) for table in tables} | {view.shape[0] for view in others}
@@ -126,7 +126,7 @@ def _with_tables_split(contents: list[Contents | Table], options: FileOptions) -
 
 
 def _check_names(
-    found: Contents, tables: list[Table], sources: Sequence[Source], options: FileOptions
+    found: Contents, tables: list[DataTable], sources: Sequence[Source], options: FileOptions
 ) -> None:
     """Raise an InputError if an option names something that the sources do not have."""
     offered = [heading for table in tables for heading in table.headings.values() if heading]

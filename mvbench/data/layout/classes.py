@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, dense
-from mvbench.data.cells import number, texts
 from mvbench.data.layout import names
 from mvbench.data.layout.keys import find_keys
 from mvbench.data.layout.modalities import obs_columns, obs_labels
@@ -15,6 +14,7 @@ from mvbench.data.layout.tables import find_table
 from mvbench.data.options import FileOptions
 from mvbench.data.parts import Contents, Labels, Role
 from mvbench.data.readers.base import Annotated, Frame, Grid, Source, Variables
+from mvbench.data.values import number, texts
 from mvbench.data.wording import option, some
 from mvbench.errors import InputError, fold, unknown
 

@@ -5,14 +5,14 @@ from collections import defaultdict
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.data.cells import NO_LABEL, decimal_mark, is_decorated, number, text, texts
 from mvbench.data.layout import names
 from mvbench.data.layout.classes import one_hot
 from mvbench.data.layout.keys import Key, Kind, ids_in
-from mvbench.data.layout.tables import INDEX, Table, doubtful_comma
+from mvbench.data.layout.tables import INDEX, DataTable, doubtful_comma
 from mvbench.data.options import FileOptions
 from mvbench.data.parts import Contents, Labels, Role, View
 from mvbench.data.readers.base import Frame
+from mvbench.data.values import NO_LABEL, decimal_mark, is_decorated, number, text, texts
 from mvbench.data.wording import option, some
 from mvbench.errors import InputError, fold
 
@@ -22,7 +22,7 @@ NO_NUMBERS = "has no column of numbers; if it is a table, check its separator or
 GUESSED = "classes are never features"
 
 
-def split(table: Table, keys: list[Key], options: FileOptions) -> Contents:
+def split(table: DataTable, keys: list[Key], options: FileOptions) -> Contents:
     """Return a table's view, unless it has no numbers, its classes, and the roles of its columns."""
     key, found = (keys[0] if keys else None), table.found
     roles = _roles_by_name(table, keys, options)
@@ -77,7 +77,7 @@ def split(table: Table, keys: list[Key], options: FileOptions) -> Contents:
     return found
 
 
-def _roles_by_name(table: Table, keys: list[Key], options: FileOptions) -> dict[int, tuple[Role, str]]:
+def _roles_by_name(table: DataTable, keys: list[Key], options: FileOptions) -> dict[int, tuple[Role, str]]:
     """Return the roles that the IDs, the headings and the options decide. A later rule overrides an earlier."""
     classes = [j for j, name in table.headings.items() if j != INDEX and names.names_classes(name)]
     last, headings = table.cells.columns[-1], [fold(name) for name in table.headings.values()]
@@ -104,8 +104,8 @@ def _recur(cells: list[str]) -> bool:
 
 
 def _without_named_rows(
-    table: Table, key: Key, columns: list[int], options: FileOptions, scored: bool
-) -> Table:
+    table: DataTable, key: Key, columns: list[int], options: FileOptions, scored: bool
+) -> DataTable:
     """Take out the rows that the options name, and the classes of a table whose samples are its columns."""
     ids, headings = key.values, [table.heading(j) for j in columns]
     asked = {
@@ -127,7 +127,7 @@ def _without_named_rows(
     return table
 
 
-def _codes(table: Table, columns: list[int]) -> set[int]:
+def _codes(table: DataTable, columns: list[int]) -> set[int]:
     """Return the columns whose headings and numbers show IDs or groups, also as a column for each group."""
     codes, families = set(), defaultdict(list)
     for j in columns:
@@ -143,7 +143,7 @@ def _codes(table: Table, columns: list[int]) -> set[int]:
     return codes
 
 
-def _numbers(table: Table, column: int) -> Array | None:
+def _numbers(table: DataTable, column: int) -> Array | None:
     """Return the numbers in a column of text, or None if most of it is words. A stray word is an error."""
     codes, distinct = table.cells[column].astype(object).fillna("").factorize()
     decimal, doubtful = (table.decimal, None) if table.decimal else decimal_mark(distinct)
@@ -173,7 +173,7 @@ def _numbers(table: Table, column: int) -> Array | None:
     raise InputError(f"{table.place(column, row)}: {some([cell])} is not a number{more}; {remedy}")
 
 
-def _refuse_long_table(table: Table, words: list[int], features: list[int]) -> None:
+def _refuse_long_table(table: DataTable, words: list[int], features: list[int]) -> None:
     """Stop at a table with a row for each value, named by columns that each repeat but are distinct together."""
     naming = sorted(words + [j for j in features if names.names_samples(table.heading(j))])
     numeric = [j for j in features if j not in naming] if len(naming) > 1 else []

@@ -8,9 +8,9 @@ from statistics import median
 
 import numpy as np
 
-from mvbench.data.cells import COMMENT, number, text
 from mvbench.data.layout import names
 from mvbench.data.readers.base import Grid
+from mvbench.data.values import COMMENT, number, text
 from mvbench.data.wording import some
 from mvbench.errors import InputError
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from mvbench.data.cells import MISSING, is_decorated, is_padded, number
 from mvbench.data.ids import RELATED, is_count, shared
 from mvbench.data.layout import names
-from mvbench.data.layout.tables import INDEX, NEARLY_ALL, Table
+from mvbench.data.layout.tables import INDEX, NEARLY_ALL, DataTable
 from mvbench.data.options import FileOptions
+from mvbench.data.values import MISSING, is_decorated, is_padded, number
 from mvbench.errors import fold
 
 MOSTLY = 0.5  # the share of distinct cells that is enough where the heading or the place speaks for IDs
@@ -37,7 +37,7 @@ class Key:
 
 
 def find_keys(
-    tables: Sequence[Table], options: FileOptions, known: Sequence[Sequence[str]]
+    tables: Sequence[DataTable], options: FileOptions, known: Sequence[Sequence[str]]
 ) -> list[list[Key]]:
     """Return the ID columns of each table, the one to join by first. ``known`` are IDs from elsewhere."""
     found = [
@@ -51,13 +51,13 @@ def find_keys(
     return chosen
 
 
-def ids_in(table: Table, column: int) -> list[str]:
+def ids_in(table: DataTable, column: int) -> list[str]:
     """Return IDs as typed, unless they all went through floats, as 7.0 did."""
     ids = table.texts(column)
     return [name[:-2] for name in ids] if all(name.endswith(".0") or not name for name in ids) else ids
 
 
-def _candidates(table: Table, options: FileOptions, elsewhere: set[str]) -> list[Key]:
+def _candidates(table: DataTable, options: FileOptions, elsewhere: set[str]) -> list[Key]:
     """Return the columns that could be IDs. ``elsewhere`` are the headings of the other tables."""
     taken = {table.find(name) for name in (options.asked_labels, *(options.ignore or ()))}
     keys: list[Key] = []
@@ -76,14 +76,14 @@ def _candidates(table: Table, options: FileOptions, elsewhere: set[str]) -> list
     return keys
 
 
-def _counts_rows(table: Table, column: int) -> bool:
+def _counts_rows(table: DataTable, column: int) -> bool:
     numbers = table.cells[column]
     if numbers.dtype.kind == "i":  # much faster than comparing their text
         return bool(numbers.iloc[0] in (0, 1) and (numbers.diff()[1:] == 1).all())
     return is_count(list(filter(None, ids_in(table, column))))
 
 
-def _kind(table: Table, column: int, first: bool) -> Kind | None:
+def _kind(table: DataTable, column: int, first: bool) -> Kind | None:
     """Judge a column by its heading and its first cells."""
     name, cells = table.heading(column), list(filter(None, table.texts(column, names.GLANCE)))
     if not cells:
@@ -109,7 +109,9 @@ def _kind(table: Table, column: int, first: bool) -> Kind | None:
     return Kind.WHOLE if 2 * len(cells) > FEW_ROWS else None
 
 
-def _choose(table: Table, keys: list[Key], others: list[Sequence[str]], options: FileOptions) -> list[Key]:
+def _choose(
+    table: DataTable, keys: list[Key], others: list[Sequence[str]], options: FileOptions
+) -> list[Key]:
     never_features = [key for key in keys if key.kind != Kind.WHOLE]
     if options.id == "none":
         return never_features
@@ -129,7 +131,7 @@ def _choose(table: Table, keys: list[Key], others: list[Sequence[str]], options:
     return keys[:1] + [key for key in keys[1:] if key.kind != Kind.WHOLE]
 
 
-def _confirmed(table: Table, key: Key, overlap: float) -> bool:
+def _confirmed(table: DataTable, key: Key, overlap: float) -> bool:
     """Tell whether whole numbers are IDs: other files have them too, or they lead the table and skip none."""
     numbers, filled = {int(cell) for cell in key.values if cell.isdecimal()}, sum(map(bool, key.values))
     leading = key.column == next(j for j in table.cells.columns if j != INDEX)

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Sequence
 
-from mvbench.data.cells import is_padded
+from mvbench.data.values import is_padded
 
 GLANCE = 200
 """The names or cells that an axis or a column is judged by."""

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from mvbench.arrays import dense
-from mvbench.data.cells import texts
 from mvbench.data.layout.axes import oriented
 from mvbench.data.layout.stacks import is_matrix
 from mvbench.data.parts import View
+from mvbench.data.values import texts
 
 MOST_VIEWS = 20  # a wider matrix of ones and zeros is a view itself
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mvbench.arrays import Array
-from mvbench.data.cells import COMMENT, MISSING, decimal_mark, is_padded, number, text, texts
 from mvbench.data.layout import names
 from mvbench.data.layout.header import Header, find_header, numeric_columns
 from mvbench.data.options import FileOptions
 from mvbench.data.parts import Contents, Labels, Name, Role
 from mvbench.data.readers.base import Frame, Grid
+from mvbench.data.values import COMMENT, MISSING, decimal_mark, is_padded, number, text, texts
 from mvbench.data.wording import some
 from mvbench.errors import InputError, fold
 
@@ -27,7 +27,7 @@ NEARLY_ALL = 0.9  # IDs may have a few repeats or gaps, so that these are report
 
 
 @dataclass(eq=False)
-class Table:
+class DataTable:
     source: Grid | Frame
     cells: "pd.DataFrame"
     """Indexed by the file's row numbers, from 1, and by column positions, from 0."""
@@ -74,7 +74,7 @@ class Table:
 
     def without(
         self, rows: list[int], called: Sequence[Name], remark: str, role: Role = Role.LEFT_OUT
-    ) -> "Table":
+    ) -> "DataTable":
         """Return the table without the rows at these positions. They get a role, so that none vanishes unnamed."""
         if not rows:
             return self
@@ -82,12 +82,12 @@ class Table:
         cells = self.cells.drop(index=self.cells.index[rows])
         return dataclasses.replace(self, cells=cells, empty=np.delete(self.empty, rows))
 
-    def without_empty_rows(self) -> "Table":
+    def without_empty_rows(self) -> "DataTable":
         rows = np.flatnonzero(self.empty).tolist()
         return self.without(rows, self.cells.index[rows].tolist(), "empty")
 
 
-def find_table(source: Grid | Frame, options: FileOptions, known: Collection[str] | None = None) -> Table:
+def find_table(source: Grid | Frame, options: FileOptions, known: Collection[str] | None = None) -> DataTable:
     """Return the table in a source. ``known`` is as for `find_header`."""
     if isinstance(source, Frame):
         return _without_footer(from_frame(source))
@@ -105,7 +105,7 @@ def find_table(source: Grid | Frame, options: FileOptions, known: Collection[str
     return table
 
 
-def _without_footer(table: Table) -> Table:
+def _without_footer(table: DataTable) -> DataTable:
     below: dict[int, str] = {}
     top = len(table.cells)
     for i in np.flatnonzero(~table.empty)[:0:-1]:
@@ -126,16 +126,16 @@ def _without_footer(table: Table) -> Table:
     return table.without(rows, [below[i] for i in rows], "below the table")
 
 
-def from_frame(source: Frame) -> Table:
+def from_frame(source: Frame) -> DataTable:
     """Return a DataFrame as a table whose first column is its index."""
     frame = source.frame
     cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
     cells.insert(0, INDEX, texts(frame.index.to_flat_index()), allow_duplicates=True)
     headings = {INDEX: text(frame.index.name)} | dict(enumerate(map(text, frame.columns)))
-    return Table(source, cells, headings, np.zeros(len(frame), dtype=bool))
+    return DataTable(source, cells, headings, np.zeros(len(frame), dtype=bool))
 
 
-def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) -> Table:
+def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) -> DataTable:
     header, found = find_header(grid, options.header, known), Contents()
     found.assign(grid.where, "row", header.skipped, Role.LEFT_OUT, "above the table")
     if header.names:
@@ -147,7 +147,7 @@ def _from_grid(grid: Grid, options: FileOptions, known: Collection[str] | None) 
     width = max(len(header.names or ()), *map(len, header.body))
     as_text = _text_columns(header, set(numeric), options)
     cells, empty = grid.body(header.start, width, as_text, decimal or ".")
-    return Table(grid, cells, dict(enumerate(header.names or ())), empty, decimal, found)
+    return DataTable(grid, cells, dict(enumerate(header.names or ())), empty, decimal, found)
 
 
 def _decimal(grid: Grid, header: Header, numeric: list[int], found: Contents) -> str | None:

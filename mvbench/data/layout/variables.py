@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from mvbench.arrays import Array, dense
-from mvbench.data.cells import texts
 from mvbench.data.layout import names, stacks
 from mvbench.data.layout.classes import class_vector
 from mvbench.data.layout.presence import is_presence, with_ids, with_presence
@@ -15,6 +14,7 @@ from mvbench.data.matrices import as_matrix
 from mvbench.data.options import FileOptions
 from mvbench.data.parts import CHOOSE_VIEWS, Contents, Labels, Role, View
 from mvbench.data.readers.base import Variables
+from mvbench.data.values import texts
 from mvbench.data.wording import option, some
 from mvbench.errors import InputError
 

@@ -9,10 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array
-from mvbench.data.cells import text, texts
 from mvbench.data.matrices import checked_sparse, ensure_room
 from mvbench.data.options import FileOptions
 from mvbench.data.readers.base import Annotated, Modality, Source, decoding, origin
+from mvbench.data.values import text, texts
 from mvbench.errors import InputError
 
 GROUPS = ("layers", "obsm", "obsp")

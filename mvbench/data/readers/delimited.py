@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 from mvbench.arrays import Array
-from mvbench.data.cells import COMMENT, MISSING, number, text
 from mvbench.data.matrices import ensure_room
 from mvbench.data.options import FileOptions
 from mvbench.data.readers.base import HEAD_ROWS, Grid, Source, decoding, origin, suffix
+from mvbench.data.values import COMMENT, MISSING, number, text
 from mvbench.errors import InputError, fold
 
 FEWEST_HEAD_ROWS, HEAD_CHARACTERS = 16, 5_000  # of long lines, a few are enough

@@ -6,12 +6,12 @@ from typing import Any
 
 from scipy import io, sparse
 
-from mvbench.data.cells import texts
 from mvbench.data.matrices import ensure_sparse_room
 from mvbench.data.options import FileOptions
 from mvbench.data.readers.anndata import read_dataset, read_h5ad, read_sparse
 from mvbench.data.readers.base import Annotated, Modality, Source, Variables, decoding, origin, stem, suffix
 from mvbench.data.readers.delimited import open_text
+from mvbench.data.values import texts
 from mvbench.data.wording import pasteable
 from mvbench.errors import InputError
 

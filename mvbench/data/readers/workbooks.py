@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 
 from mvbench.arrays import Array
-from mvbench.data.cells import text
 from mvbench.data.matrices import ensure_room
 from mvbench.data.options import FileOptions
 from mvbench.data.readers.base import HEAD_ROWS, Grid, Source, library, origin
+from mvbench.data.values import text
 from mvbench.errors import InputError
 
 BYTES_PER_CELL = 64  # a Python object, and its place in a row, a frame and the final matrix

@@ -40,7 +40,15 @@ def _distinct(values: list) -> list:
 
 
 LIST, WORDS, DISTINCT = BeforeValidator(_listed), BeforeValidator(_words), AfterValidator(_distinct)
-FIGURES = ("affinity", "convergence", "sensitivity", "bars", "weights", "scatter")
+FIGURES = {
+    "affinity": "no run stored an affinity",
+    "convergence": "no run recorded its iterations",
+    "sensitivity": "nothing was searched; give a grid, or pass --retune if a tuned file skipped it",
+    "bars": "there are no scores",
+    "weights": "no run weighted the views",
+    "scatter": "no dataset with scores has stored coordinates",
+}
+"""The figures that a config can ask for, each with why there may be none. `mvbench.report.figures` draws them."""
 
 Select = Annotated[str, _one_of("selection rule", *RULES, DEFAULT)]
 Count = Annotated[int, Field(ge=1)]

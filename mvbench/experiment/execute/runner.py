@@ -26,7 +26,7 @@ from mvbench.experiment.plan.plan import Plan, located
 from mvbench.experiment.plan.runs import Run, fingerprint
 from mvbench.experiment.results.records import Record
 from mvbench.experiment.results.results import Results, references
-from mvbench.experiment.results.store import Entry, Store
+from mvbench.experiment.results.store import Store, StoredRun
 from mvbench.experiment.usage.state import Current
 from mvbench.machine import available_memory
 from mvbench.numerics.device import check_device
@@ -119,7 +119,7 @@ class Runner:
                 self._find_jobs(work, store)
             results = plan.results()
             # No worker made these: labels from files, and runs that were not even tried.
-            store.save([Entry(record) for record in results.records.values() if not record.used])
+            store.save([StoredRun(record) for record in results.records.values() if not record.used])
         for cell, method in plan.cells_of_plugins():
             records = (results.records[run.key] for run in references(cell))
             if edited := edited_meanwhile(records, method, self.current):
@@ -213,7 +213,7 @@ class Runner:
     def _execute(self, jobs: list[Job], executor: Executor, work: Work, store: Store) -> None:
         if not jobs:
             return
-        unsaved: list[Entry] = []
+        unsaved: list[StoredRun] = []
         saved_at, last_used = 0.0, dict[str, str]()
         with tqdm(total=len(jobs), unit="task", disable=None, leave=False, miniters=0, smoothing=0.05) as bar:
             try:
@@ -225,7 +225,7 @@ class Runner:
                             last_used = record.used = last_used if record.used == last_used else record.used
                             work.records[run.key] = record
                             keys = (run.key, run.setting.key) if is_reusable(record) else (None, None)
-                            unsaved.append(Entry(record, *keys))
+                            unsaved.append(StoredRun(record, *keys))
                     if unsaved and time.monotonic() - saved_at > _COMMIT_SECONDS:
                         store.save(unsaved)
                         unsaved, saved_at = [], time.monotonic()

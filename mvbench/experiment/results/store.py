@@ -18,7 +18,7 @@ import numpy as np
 
 from mvbench.arrays import Array
 from mvbench.errors import InputError, look_up
-from mvbench.experiment.results.formats import VERSION, upgrade
+from mvbench.experiment.results.migrations import VERSION, upgrade
 from mvbench.experiment.results.outline import Outline
 from mvbench.experiment.results.records import Record, Truth, Usage
 from mvbench.experiment.results.results import Results, references
@@ -30,7 +30,7 @@ _LABEL, _PIXEL = "<i4", "<f4"
 _KEYS_PER_QUERY = 500
 
 
-class Entry(NamedTuple):
+class StoredRun(NamedTuple):
     """A record to store. Without a ``request`` it is shown in its table, and never reused."""
 
     record: Record
@@ -158,7 +158,7 @@ class Store:
                 found[request].append(_record(row, self._usage(used)))
         return found
 
-    def save(self, entries: Sequence[Entry]) -> None:
+    def save(self, entries: Sequence[StoredRun]) -> None:
         """Store runs."""
         usages = {id(entry.record.used): entry.record.used for entry in entries}
         dumped = {key: json.dumps(used, sort_keys=True) for key, used in usages.items()}

@@ -6,7 +6,7 @@
 4. Partition the diffusion map of each graph four times (`diffusion`), and take the consensus (`consensus`).
 
 With m views, it costs m + 1 neighbour searches and three sparse eigenproblems. No n x n array is formed beyond
-n = 3000. The recipe was developed with the labels of seven benchmark sets in view; docs/auto.md names them.
+n = 3000. The recipe was developed with the labels of seven benchmark sets in view; docs/methods/auto.md names them.
 """
 
 import warnings

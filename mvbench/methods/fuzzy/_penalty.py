@@ -32,7 +32,7 @@ MAX_TRIALS = 8
 """The most trials that run to their end. By the last, the penalty is too small to matter."""
 
 
-class Trial(NamedTuple):
+class PenaltyTrial(NamedTuple):
     """A minimisation under one penalty."""
 
     beta: float
@@ -63,14 +63,16 @@ def _placed(points: Points, V: Array, m: float) -> Array:
     return placed & (placed.mean() > 0.5)
 
 
-def search(points: Points, V: Array, objective: Objective, *, max_iter: int, tol: float) -> Trial | None:
+def search(
+    points: Points, V: Array, objective: Objective, *, max_iter: int, tol: float
+) -> PenaltyTrial | None:
     """Return the first trial from FCM's centres V that keeps their clusters, or else the best one.
 
     Return None if all of them lose clusters, as when some are far tighter than others that lie near each other.
     """
     start = variance_ratio(points, V)
     least_mass = LEAST_MASS * _placed(points, V, objective.m)
-    trials: list[tuple[float, Trial]] = []
+    trials: list[tuple[float, PenaltyTrial]] = []
     for beta in (*objective.beta * 0.5 ** np.arange(MAX_HALVINGS), 0):
         try:
             found = minimize(
@@ -84,7 +86,7 @@ def search(points: Points, V: Array, objective: Objective, *, max_iter: int, tol
         except CenterExpelled:
             continue
         ratio = variance_ratio(points, found[0]) / start
-        trials.append((ratio, Trial(float(beta), *found)))
+        trials.append((ratio, PenaltyTrial(float(beta), *found)))
         if ratio >= GOOD_RATIO or len(trials) == MAX_TRIALS:
             break
     ratio, best = max(trials, key=lambda pair: pair[0])

@@ -5,7 +5,7 @@
 
 The start and the fixed eta come from FCM. An iteration costs O(n c d + c^2 d).
 
-Departures (docs/kmpcm.md lists the errata): the updates are derived from J, as the printed ones do not
+Departures (docs/methods/kmpcm.md lists the errata): the updates are derived from J, as the printed ones do not
 minimise it; the centres take a damped step with the fixed points of eq. 7, whose denominator can vanish; and
 by default lambda is chosen from the data (see `_penalty`), as the paper's 1/n has no visible effect.
 """

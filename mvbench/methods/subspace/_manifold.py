@@ -38,7 +38,7 @@ MAX_MOMENTUM = 2
 """Until the iterates settle they grow with mu, which about doubles in each iteration."""
 
 
-class Settings(NamedTuple):
+class Parameters(NamedTuple):
     """All that the ADMM depends on, apart from the views and lambda_e."""
 
     lambda_d: float
@@ -96,7 +96,7 @@ def inverse_weights(costs: Array, exponent: float = 1) -> Array:
 class ADMM:
     """The iteration, as a function from one `State` to the next."""
 
-    def __init__(self, views: Views, settings: Settings, lambda_e: float) -> None:
+    def __init__(self, views: Views, settings: Parameters, lambda_e: float) -> None:
         self.settings, self.lambda_e = settings, lambda_e
         self.stack = stack = stacked(views, settings.device)
         # Z must be solved more exactly where the data or lambda_e are small, as the multipliers then are too, and
@@ -216,7 +216,7 @@ def _momentum(change: Tensor, previous: Tensor) -> Tensor:
 
 
 @cached
-def warm_start(views: Views, settings: Settings, checkpoints: tuple[float, ...]) -> State:
+def warm_start(views: Views, settings: Parameters, checkpoints: tuple[float, ...]) -> State:
     """Return a state that every run passes through if its lambda_e is at least the last checkpoint.
 
     Until E first leaves zero, lambda_e has no effect: a grid shares a third of its iterations this way.
@@ -232,7 +232,7 @@ def warm_start(views: Views, settings: Settings, checkpoints: tuple[float, ...])
 
 
 @cached
-def representation(views: Views, settings: Settings, lambda_e: float) -> Representation:
+def representation(views: Views, settings: Parameters, lambda_e: float) -> Representation:
     """Return the ADMM's result. It is cached because MR-AWMSC and its ablations differ only afterwards."""
     admm = ADMM(views, settings, lambda_e)
     checkpoints = tuple(level for level in CHECKPOINTS if level <= lambda_e)
@@ -287,7 +287,7 @@ class ManifoldClusterer(SubspaceClusterer):
 
     def _solve(self, views: Views) -> Solution:
         stack = stacked(views, self.device)
-        settings = Settings(
+        settings = Parameters(
             lambda_d=self.lambda_d,
             graph=NeighborGraph(self.graph, self.n_neighbors),
             learned=self._learns_weights,

@@ -8,7 +8,7 @@ the weights alpha only, so they share one solve.
 An iteration costs O(n r^2), where r <= n is the total rank of the views; forming W costs O(n^2 r).
 
 The model is rebuilt from the paper's prose. The formula of each weight, the graph, the penalty's growth, the
-stopping rule and the default lambdas are our choices: see docs/mrawmsc.md.
+stopping rule and the default lambdas are our choices: see docs/methods/mrawmsc.md.
 """
 
 from dataclasses import dataclass, replace

@@ -16,7 +16,7 @@ from mvbench.methods.auto.features import joint_coordinates, principal_component
 from mvbench.methods.auto.number import Evidence
 from mvbench.report.figures.canvas import color, panels, render, style
 from mvbench.report.render.blocks import Picture
-from mvbench.report.render.escaping import plain
+from mvbench.text import plain
 
 _DRAWN = 1000
 _GREY = "0.6"

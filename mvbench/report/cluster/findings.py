@@ -15,6 +15,7 @@ from mvbench.report.cluster.markers import markers
 from mvbench.report.render import escaping
 from mvbench.report.render.blocks import Block, Files, Heading, Paragraph, Table, picture_files
 from mvbench.report.render.html import as_html
+from mvbench.text import plain
 
 _LISTED = 20
 """The summary lists the sizes of at most this many clusters."""
@@ -74,7 +75,7 @@ def summary(found: Findings) -> list[str]:
         lines.append(verdict(found.evidence))
     if found.view_weights is not None and not found.view_weights.all():
         unused = [name for name, weight in zip(view_names(found.data), found.view_weights) if not weight]
-        lines.append(f"These views got no weight, and played no part: {escaping.plain(', '.join(unused))}.")
+        lines.append(f"These views got no weight, and played no part: {plain(', '.join(unused))}.")
     if found.data.labels is not None:
         scores = score(*_classified(found))
         shown = ", ".join(

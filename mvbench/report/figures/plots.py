@@ -13,9 +13,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from mvbench.arrays import Array
 from mvbench.experiment.results.records import Truth
 from mvbench.report.figures.canvas import color
-from mvbench.report.render.escaping import plain
 from mvbench.report.tables.search import Search
 from mvbench.report.wording import merit, metric_title, setting
+from mvbench.text import plain
 
 _MARKERS = "osD^vP<>Xh"
 _MOST_POINTS = 2000

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from mvbench.errors import counted
+from mvbench.experiment.config.schema import FIGURES
 from mvbench.experiment.results.outline import Cell
 from mvbench.experiment.results.records import Record
 from mvbench.experiment.results.results import Results
@@ -21,6 +21,7 @@ from mvbench.report.tables.extras import kind_title, perturbation_curves
 from mvbench.report.tables.scores import means
 from mvbench.report.tables.search import Search
 from mvbench.report.wording import dataset_titles, metric_title
+from mvbench.text import counted
 
 _MOST_PANELS = 9
 Panel = tuple[str, Callable[[Axes], None]]
@@ -47,8 +48,8 @@ class Sheet:
 def draw_figures(results: Results, notify: Callable[[str], None]) -> list[Picture | Paragraph]:
     """Return the figures, named KIND, KIND-2 and so on, and why any that was asked for is not there."""
     blocks: list[Picture | Paragraph] = []
-    for kind in dict.fromkeys([*results.outline.figures, "perturbation", "critical-difference"]):
-        sheets, lack = _KINDS[kind]
+    for kind in [*results.outline.figures, *_UNASKED]:
+        sheets, lack = _SHEETS[kind], FIGURES.get(kind)
         pages = [(sheet, panels) for sheet in sheets(results) if sheet.panels for panels in sheet.pages()]
         if lack and not pages:
             blocks.append(Paragraph(f"There is no {kind} figure: {lack}."))
@@ -197,17 +198,7 @@ def _critical_difference(results: Results) -> Iterator[Sheet]:
         yield Sheet([(title, draw)], caption, (5.6, 1.5 + 0.14 * len(ranks)))
 
 
-# Each kind's sheets, and why there may be none if it has to be asked for.
-_KINDS: dict[str, tuple[Callable[[Results], Iterator[Sheet]], str]] = {
-    "affinity": (_affinity, "no run stored an affinity"),
-    "convergence": (_convergence, "no run recorded its iterations"),
-    "sensitivity": (
-        _sensitivity,
-        "nothing was searched; give a grid, or pass --retune if a tuned file skipped it",
-    ),
-    "bars": (_bars, "there are no scores"),
-    "weights": (_weights, "no run weighted the views"),
-    "scatter": (_scatter, "no dataset with scores has stored coordinates"),
-    "perturbation": (_perturbation, ""),
-    "critical-difference": (_critical_difference, ""),
-}
+_UNASKED = {"perturbation": _perturbation, "critical-difference": _critical_difference}
+_SHEETS = _UNASKED | dict(
+    zip(FIGURES, (_affinity, _convergence, _sensitivity, _bars, _weights, _scatter), strict=True)
+)

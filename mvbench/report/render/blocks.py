@@ -6,7 +6,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableEntry:
     """One cell of a table."""
 
     text: str
@@ -20,17 +20,19 @@ class Entry:
 @dataclass(frozen=True)
 class Table:
     title: str
-    header: Sequence[Entry | str]
-    rows: Sequence[Sequence[Entry | str]]
+    header: Sequence[TableEntry | str]
+    rows: Sequence[Sequence[TableEntry | str]]
     notes: Sequence[str] = ()
     left: int = 1
     """How many columns hold names or prose. The rest hold numbers."""
 
     @property
-    def entries(self) -> list[list[Entry]]:
+    def entries(self) -> list[list[TableEntry]]:
         """The header, then the rows."""
         lines = [self.header, *self.rows]
-        return [[item if isinstance(item, Entry) else Entry(item) for item in line] for line in lines]
+        return [
+            [item if isinstance(item, TableEntry) else TableEntry(item) for item in line] for line in lines
+        ]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ import unicodedata
 
 import pandas as pd
 
+from mvbench.text import plain
+
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|^[-+](?![\w.])|(?<=^\d)[.)](?= )")
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau "
@@ -24,11 +26,6 @@ _LATEX = (
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc")
 )
-
-
-def plain(text: str) -> str:
-    """Return text on one line, without control characters."""
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def markdown(text: str) -> str:

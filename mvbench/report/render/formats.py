@@ -1,11 +1,11 @@
 """Blocks as terminal text, Markdown and LaTeX."""
 
 import textwrap
-import unicodedata
 from collections.abc import Iterable
 
 from mvbench.report.render import escaping
-from mvbench.report.render.blocks import Entry, Heading, Prose, Table
+from mvbench.report.render.blocks import Heading, Prose, Table, TableEntry
+from mvbench.text import aligned, plain
 
 _WRAP = 100
 _SIGNS = {"": "", "best": "*", "second": "+"}
@@ -24,30 +24,19 @@ def as_text(blocks: Iterable[Prose]) -> str:
 
 
 def _wrapped(text: str) -> str:
-    return textwrap.fill(escaping.plain(text), _WRAP, break_on_hyphens=False)
+    return textwrap.fill(plain(text), _WRAP, break_on_hyphens=False)
 
 
-def _width(text: str) -> int:
-    shown = [char for char in text if not unicodedata.combining(char)]
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in shown)
-
-
-def _aligned(cells: list[list[str]]) -> list[list[str]]:
-    widths = [max(map(_width, column)) for column in zip(*cells)]
-    return [[cell + " " * (width - _width(cell)) for cell, width in zip(line, widths)] for line in cells]
-
-
-def _text_entry(entry: Entry) -> str:
-    return escaping.plain(entry.text) + _SIGNS[entry.style] + (f" [{entry.marks}]" if entry.marks else "")
+def _text_entry(entry: TableEntry) -> str:
+    return plain(entry.text) + _SIGNS[entry.style] + (f" [{entry.marks}]" if entry.marks else "")
 
 
 def _text_table(table: Table) -> str:
-    header, *rows = _aligned([list(map(_text_entry, line)) for line in table.entries])
-    lines = ["  ".join(line).rstrip() for line in (header, ["-" * _width(cell) for cell in header], *rows)]
+    lines = aligned([list(map(_text_entry, line)) for line in table.entries], ruled=True)
     styles = {entry.style for line in table.entries for entry in line}
     legend = ", ".join(text for style, text in _LEGEND.items() if style in styles)
     notes = " ".join([f"{legend}."] * bool(legend) + list(table.notes))
-    return "\n".join(filter(None, [escaping.plain(table.title), *lines, _wrapped(notes)]))
+    return "\n".join(filter(None, [plain(table.title), *lines, _wrapped(notes)]))
 
 
 def caption(table: Table) -> str:
@@ -68,7 +57,7 @@ def as_markdown(title: str, blocks: Iterable[Prose]) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _markdown_entry(entry: Entry) -> str:
+def _markdown_entry(entry: TableEntry) -> str:
     stars = {"": "", "best": "**", "second": "*"}[entry.style]
     return (
         stars + escaping.markdown(entry.text) + stars + (f"<sup>{entry.marks}</sup>" if entry.marks else "")
@@ -85,7 +74,7 @@ def as_latex(tables: Iterable[Table]) -> str:
     return "\n\n".join([_LATEX_START, *map(_latex_table, tables), r"\mvbenchend"]) + "\n"
 
 
-def _latex_entry(entry: Entry) -> str:
+def _latex_entry(entry: TableEntry) -> str:
     form = {"": "{}", "best": r"\textbf{{{}}}", "second": r"\textit{{{}}}"}[entry.style]
     marks = f"\\textsuperscript{{{entry.marks}}}" if entry.marks else ""
     return form.format(escaping.latex(entry.text)) + marks

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from mvbench.errors import counted
 from mvbench.experiment.results.outline import Cell, DatasetInfo, Outline, RowInfo, RunRef
 from mvbench.experiment.results.results import Failure, Results
 from mvbench.experiment.selection import DEFAULT, RULES
-from mvbench.report.render.blocks import Entry
+from mvbench.report.render.blocks import TableEntry
 from mvbench.report.wording import dataset_titles, listed, sentence
+from mvbench.text import counted
 
 _FLAGS = {
     "not converged": ("n", "did not converge in some run"),
@@ -39,7 +39,7 @@ def rule(name: str) -> str:
     return f"{name} ({RULES[name].how})"
 
 
-def row_name(row: RowInfo, outline: Outline, datasets: Collection[str] | None = None) -> Entry:
+def row_name(row: RowInfo, outline: Outline, datasets: Collection[str] | None = None) -> TableEntry:
     """Return a row's label with the marks that it earns on some datasets; by default, on any."""
     cells = [cell for cell in outline.cells if cell.runs and (datasets is None or cell.dataset in datasets)]
     own = [cell for cell in cells if cell.label == row.label]
@@ -53,7 +53,7 @@ def row_name(row: RowInfo, outline: Outline, datasets: Collection[str] | None = 
         "a": row.method and not row.incomplete and any(cell.dataset in incomplete for cell in own),
         "u": not row.ranked,
     }
-    return Entry(row.label, marks=",".join(mark for mark, applies in earned.items() if applies))
+    return TableEntry(row.label, marks=",".join(mark for mark, applies in earned.items() if applies))
 
 
 def run_marks(results: Results, runs: Iterable[RunRef]) -> str:
@@ -61,9 +61,9 @@ def run_marks(results: Results, runs: Iterable[RunRef]) -> str:
     return ",".join(mark for flag, (mark, _) in _FLAGS.items() if flag in flags)
 
 
-def legend(lines: Iterable[Iterable[Entry | str]]) -> list[str]:
+def legend(lines: Iterable[Iterable[TableEntry | str]]) -> list[str]:
     """Return the meaning of each mark that a table uses."""
-    used = "".join(entry.marks for line in lines for entry in line if isinstance(entry, Entry))
+    used = "".join(entry.marks for line in lines for entry in line if isinstance(entry, TableEntry))
     return [f"[{mark}] {meaning}." for mark, meaning in MARKS.items() if mark in used]
 
 

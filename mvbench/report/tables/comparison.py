@@ -5,7 +5,6 @@ from functools import cached_property
 
 import pandas as pd
 
-from mvbench.errors import counted
 from mvbench.experiment.results.results import Results
 from mvbench.metrics import METRICS
 from mvbench.report.render.blocks import Paragraph, Prose, Table
@@ -13,6 +12,7 @@ from mvbench.report.tables import statistics
 from mvbench.report.tables.scores import means
 from mvbench.report.tables.statistics import ALPHA, FRIEDMAN_LEAST
 from mvbench.report.wording import dataset_titles, listed, merit, metric_title, number
+from mvbench.text import counted
 
 _SEEDS = (
     "Each dataset counts once, by its mean score. Seeds of one k-means are not independent evidence: "

@@ -5,7 +5,7 @@ import pandas as pd
 
 from mvbench.experiment.results.outline import Cell
 from mvbench.experiment.results.results import Results
-from mvbench.report.render.blocks import Entry, Table
+from mvbench.report.render.blocks import Table, TableEntry
 from mvbench.report.tables import captions
 from mvbench.report.tables.scores import highlighted
 from mvbench.report.wording import dataset_titles, mean_std, merit, metric_title, setting
@@ -65,7 +65,7 @@ def perturbation_tables(results: Results) -> list[Table]:
             by_row = scores.set_index("method").reindex([row.label for row in outline.rows])
             by_row = by_row.fillna({"status": "not run", "marks": ""})
             entries = [
-                Entry(mean_std(mean, std) if status == "ok" else status, marks=marks)
+                TableEntry(mean_std(mean, std) if status == "ok" else status, marks=marks)
                 for status, marks, mean, std in zip(
                     by_row.status, by_row.marks, by_row["mean"], by_row["std"]
                 )

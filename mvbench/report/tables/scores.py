@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mvbench.errors import counted
 from mvbench.experiment.results.outline import Cell, DatasetInfo, Outline
 from mvbench.experiment.results.results import Results
 from mvbench.metrics import METRICS
-from mvbench.report.render.blocks import Entry, Table
+from mvbench.report.render.blocks import Table, TableEntry
 from mvbench.report.tables import captions
 from mvbench.report.wording import dataset_titles, mean_std, merit, metric_title, sentence
+from mvbench.text import counted
 
 
 def means(results: Results, metric: str, column: str = "mean") -> pd.DataFrame:
@@ -22,7 +22,7 @@ def means(results: Results, metric: str, column: str = "mean") -> pd.DataFrame:
     return wide.reindex(index=[d.name for d in outline.datasets], columns=[row.label for row in outline.rows])
 
 
-def highlighted(outline: Outline, entries: Sequence[Entry], merits: Sequence[float]) -> list[Entry]:
+def highlighted(outline: Outline, entries: Sequence[TableEntry], merits: Sequence[float]) -> list[TableEntry]:
     """Return one entry per row, with the best and second of the ranked rows styled. Ties share a place."""
     contest = [value if row.ranked else np.nan for row, value in zip(outline.rows, merits)]
     scored = [value for value in contest if not np.isnan(value)]
@@ -31,7 +31,7 @@ def highlighted(outline: Outline, entries: Sequence[Entry], merits: Sequence[flo
     return [replace(e, style=styles.get(value, "")) for e, value in zip(entries, contest)]  # type: ignore[arg-type]
 
 
-def _contests(results: Results) -> dict[tuple[str, str], list[Entry]]:
+def _contests(results: Results) -> dict[tuple[str, str], list[TableEntry]]:
     """Return the entry of every row for each dataset and metric."""
     outline, contests = results.outline, {}
     for metric in outline.metrics:
@@ -40,7 +40,7 @@ def _contests(results: Results) -> dict[tuple[str, str], list[Entry]]:
             entries = []
             for label, m, s in zip(mean.columns, mean.loc[dataset], std.loc[dataset]):
                 status = results.status(results.cell(dataset, label))
-                entries.append(Entry(mean_std(m, s) if status == "ok" else status))
+                entries.append(TableEntry(mean_std(m, s) if status == "ok" else status))
             contests[dataset, metric] = highlighted(outline, entries, merit(mean.loc[dataset], metric))
     return contests
 
@@ -57,12 +57,12 @@ def score_tables(results: Results) -> list[Table]:
 
 
 def _on_dataset(
-    results: Results, dataset: DatasetInfo, contests: dict[tuple[str, str], list[Entry]]
+    results: Results, dataset: DatasetInfo, contests: dict[tuple[str, str], list[TableEntry]]
 ) -> Table:
     outline = results.outline
     header = ["Method", *map(metric_title, outline.metrics)]
     shows_centers = any(METRICS[metric].needs_centers for metric in outline.metrics)
-    rows: list[list[Entry | str]] = []
+    rows: list[list[TableEntry | str]] = []
     for k, row in enumerate(outline.rows):
         cell = results.cell(dataset.name, row.label)
         name = captions.row_name(row, outline, [dataset.name])
@@ -78,10 +78,10 @@ def _on_dataset(
     return Table(title, header, rows, _notes(results, [dataset], rows))
 
 
-def _across_datasets(results: Results, contests: dict[tuple[str, str], list[Entry]]) -> Table:
+def _across_datasets(results: Results, contests: dict[tuple[str, str], list[TableEntry]]) -> Table:
     outline = results.outline
     header = ["Dataset", "Metric", *(captions.row_name(row, outline) for row in outline.rows)]
-    rows: list[list[Entry | str]] = []
+    rows: list[list[TableEntry | str]] = []
     for name, title in dataset_titles(outline).items():
         marks = [captions.run_marks(results, results.cell(name, row.label).runs) for row in outline.rows]
         for k, metric in enumerate(outline.metrics):
@@ -92,7 +92,7 @@ def _across_datasets(results: Results, contests: dict[tuple[str, str], list[Entr
 
 
 def _notes(
-    results: Results, datasets: Sequence[DatasetInfo], lines: Sequence[Sequence[Entry | str]]
+    results: Results, datasets: Sequence[DatasetInfo], lines: Sequence[Sequence[TableEntry | str]]
 ) -> list[str]:
     notes = captions.protocol(results, datasets)
     notes += [METRICS[metric].note for metric in results.outline.metrics if METRICS[metric].note]

@@ -8,7 +8,7 @@ import numpy as np
 from mvbench.arrays import Array
 from mvbench.experiment.results.outline import Cell, Trial
 from mvbench.experiment.results.results import Results
-from mvbench.report.render.blocks import Entry, Table
+from mvbench.report.render.blocks import Table, TableEntry
 from mvbench.report.tables import captions
 from mvbench.report.wording import dataset_titles, merit, metric_title, number, setting, settings
 
@@ -48,11 +48,11 @@ class Search:
                 found[place] = value
         return found
 
-    def entry(self, trial: Trial, metric: str) -> Entry:
+    def entry(self, trial: Trial, metric: str) -> TableEntry:
         if (status := self.results.records[trial.run.key].status) != "ok":
-            return Entry(status)
+            return TableEntry(status)
         marks = captions.run_marks(self.results, [trial.run])
-        return Entry(number(self.score(trial, metric)), "best" if self.is_winner(trial) else "", marks)
+        return TableEntry(number(self.score(trial, metric)), "best" if self.is_winner(trial) else "", marks)
 
 
 def _order(value: Any) -> tuple[bool, float]:
@@ -68,7 +68,7 @@ def search_tables(results: Results) -> list[Table]:
 def _search_table(search: Search) -> Table:
     cell, outline, axes = search.cell, search.results.outline, search.axes
     names, title = list(axes), f"{cell.label} on {dataset_titles(outline)[cell.dataset]}"
-    rows: list[list[Entry | str]]
+    rows: list[list[TableEntry | str]]
     if len(names) == 2 and all(search.place(trial, names) for trial in cell.search):
         metric, (down, across) = outline.metrics[0], axes.values()
         found = {search.place(trial, names): search.entry(trial, metric) for trial in cell.search}

@@ -19,7 +19,7 @@ from mvbench.data import catalog
 from mvbench.experiment.config import schema, yamlfile
 from mvbench.experiment.config.load import SETTINGS, bundled_configs
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[1] / "docs" / "reference"
 
 
 def table(head, rows):
@@ -33,7 +33,7 @@ def commands_page():
 
     parts = [
         "# Commands",
-        "Results go to standard output, and progress to standard error. [Long runs](long-runs.md) lists the exit statuses.",
+        "Results go to standard output, and progress to standard error. [Long runs](../guide/long-runs.md) lists the exit statuses.",
     ]
     for name, command in typer.main.get_command(app).commands.items():
         rows = []
@@ -89,8 +89,8 @@ def methods_page():
         "# Methods",
         "`mvbench methods NAME` explains each parameter. Every method also takes `n_clusters` and `random_state`. In Python\n"
         "each is a scikit-learn estimator in `mvbench.methods`. Their models, and their departures from the papers, are in\n"
-        "[MR-AWMSC](mrawmsc.md), [MVCTM](mvctm.md), [KMPCM](kmpcm.md), [`auto`](auto.md) and the pages on\n"
-        "[subspace](subspace-baselines.md), [graph](graph-baselines.md) and [spectral](spectral-baselines.md) baselines.",
+        "[MR-AWMSC](../methods/mrawmsc.md), [MVCTM](../methods/mvctm.md), [KMPCM](../methods/kmpcm.md), [`auto`](../methods/auto.md) and the pages on\n"
+        "[subspace](../methods/subspace-baselines.md), [graph](../methods/graph-baselines.md) and [spectral](../methods/spectral-baselines.md) baselines.",
     ]
     rows = []
     for name in methods.names():
@@ -188,10 +188,10 @@ def python_page():
             parts += docstring(item) + ([table(["Fields", ""], rows)] if (rows := fields(item)) else [])
             for name in [name for name in vars(item) if name == "_solve" or not name.startswith("_")]:
                 member = getattr(item, name)
-                if inspect.isroutine(member):
-                    parts += [f"#### {call(name, member)}", *docstring(member)]
-                elif isinstance(member, property | functools.cached_property):
+                if isinstance(member, property | functools.cached_property):
                     parts += [f"#### `{name}`", *docstring(member)]
+                elif inspect.isroutine(member):
+                    parts += [f"#### {call(name, member)}", *docstring(member)]
     return parts
 
 
