@@ -1,5 +1,5 @@
 # Winners of mvbench's searches. Name this file under `tuned` to skip them.
-# `search` is a hash of the data, the grid, the other settings and any plug-in's source: a change searches again.
+# `search` is a hash of the data, the grid and the other settings. A change to these or to `used` searches again.
 - dataset: 3sources
   method: SC
   search: sa6fdc8622700e7202457948880190682

@@ -1,5 +1,5 @@
 # Winners of mvbench's searches. Name this file under `tuned` to skip them.
-# `search` is a hash of the data, the grid, the other settings and any plug-in's source: a change searches again.
+# `search` is a hash of the data, the grid and the other settings. A change to these or to `used` searches again.
 - dataset: hw
   method: SC
   search: s0f3402ac46c99d35d23a539ba98f3bbc

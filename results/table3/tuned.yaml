@@ -1,5 +1,5 @@
 # Winners of mvbench's searches. Name this file under `tuned` to skip them.
-# `search` is a hash of the data, the grid, the other settings and any plug-in's source: a change searches again.
+# `search` is a hash of the data, the grid and the other settings. A change to these or to `used` searches again.
 - dataset: msrc-v1
   method: SSC
   search: sd193d52be7134783d6ade0e038c2307e

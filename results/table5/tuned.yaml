@@ -1,5 +1,5 @@
 # Winners of mvbench's searches. Name this file under `tuned` to skip them.
-# `search` is a hash of the data, the grid, the other settings and any plug-in's source: a change searches again.
+# `search` is a hash of the data, the grid and the other settings. A change to these or to `used` searches again.
 - dataset: movies617
   method: SSC
   search: s653b3c71f16f156c137c06588e2771a6

@@ -1,5 +1,5 @@
 # Winners of mvbench's searches. Name this file under `tuned` to skip them.
-# `search` is a hash of the data, the grid, the other settings and any plug-in's source: a change searches again.
+# `search` is a hash of the data, the grid and the other settings. A change to these or to `used` searches again.
 - dataset: bbcsport-weighted
   method: SSC
   search: sbf36aa4c9c2ce334486a8c777a4e69de

@@ -116,18 +116,24 @@ def test_report_needs_neither_the_data_nor_the_method(project):
 
 @pytest.mark.slow
 def test_timing_perturbation_and_resampling(project):
-    project.write(
-        "greedy.py",
-        "import time, numpy\ndef hog(views):\n x = numpy.ones(10**7); time.sleep(.3); return x[:len(views[0])]",
-    )
+    source = """
+        import multiprocessing, time, numpy
+        def hog(views):
+            x = numpy.ones(10**7); time.sleep(.4); return x[:len(views[0])].copy()
+        def parent(views):
+            with multiprocessing.Pool(1) as pool: return pool.apply(hog, [views])
+    """
+    project.write("greedy.py", source)
     perturb = {"noise": [20], "outliers": [0.1], "noise_views": [1]}
     project.run(project.config("mine.py:halves", "gmc", perturb=perturb, resample=0.5, runs=4))
     assert (
         project.frame("runs.csv").query("method == 'halves'")["nmi"].nunique() > 1
     )  # it has no randomness of its own
     assert set(project.frame("perturbed.csv")["kind"]) == set(perturb)
-    project.run(project.config("greedy.py:hog", name="timed", timing=True, runs=1))
-    assert 70 < project.frame("timing.csv", name="timed")["peak_mb"][0] < 120
+    project.run(project.config("greedy.py:hog", "greedy.py:parent", name="timed", timing=True, runs=1))
+    assert list(project.frame("timing.csv", name="timed")["peak_mb"]) == pytest.approx(
+        [8 * 10**7 / 1e6] * 2, rel=0.3
+    )
 
 
 def test_a_sample_is_shuffled_and_its_labels_return_to_file_order():

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -99,3 +101,14 @@ def test_adaptive_rows_sum_to_one_among_identical_samples(n):
     W = adaptive_graph(Views.of(np.ones((n, 3))), 5)
     assert_allclose(W.sum(axis=1), 1)
     assert not W.diagonal().any()
+
+
+def test_faiss_gets_one_thread_on_macos(monkeypatch):
+    import faiss
+
+    asked = []
+    monkeypatch.setattr(neighbors, "EXACT_UP_TO", 100)
+    monkeypatch.setattr(neighbors, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(faiss, "omp_set_num_threads", asked.append)
+    nearest(Views.of(data(1, n=600)), 5)
+    assert asked == [1]

@@ -19,12 +19,18 @@ Stamp = tuple[int, ...]
 
 
 def stamp(path: str, stat: Callable[[str], os.stat_result] = os.stat) -> Stamp | None:
-    """Return what changes whenever a file does, or None if there is no such file."""
+    """Return what changes whenever a file does, starting with the time of that; None if there is no such file."""
     try:
         found = stat(path)
     except (OSError, ValueError):
         return None
-    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+    # A copy may bring any modification time with it. Only on Windows is ctime that of the file's creation.
+    return (
+        found.st_ctime_ns if os.name == "posix" else found.st_mtime_ns,
+        found.st_mtime_ns,
+        found.st_size,
+        found.st_ino,
+    )
 
 
 def file_digest(path: str) -> str:
