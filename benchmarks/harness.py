@@ -75,7 +75,7 @@ def fit_alone(method: str, make: Callable[[], tuple[list, np.ndarray]], **params
     """Measure one cold `fit` on the views that ``make`` returns with their labels. It must be picklable."""
     # The process forks from a server that has only imported, so its peak is its own.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["mvbench.methods.base", "sklearn.cluster"])
+    context.set_forkserver_preload(["mvbench.data.load", "mvbench.methods.base", "sklearn.cluster"])
     with ProcessPoolExecutor(1, context) as pool:
         return pool.submit(_fit, method, make, params).result()
 
