@@ -9,6 +9,8 @@ from pathlib import Path
 from mvbench.errors import InputError
 
 _WINDOWS_DEVICES = re.compile(r"(CON|PRN|AUX|NUL|CON(IN|OUT)\$|(COM|LPT)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\0-\x1f\ud800-\udfff]')
+_LONGEST_NAME_BYTES = 200
 
 
 def encoded(data: str | bytes) -> bytes:
@@ -55,11 +57,7 @@ def create_new(path: Path, data: str | bytes) -> bool:
 
 def folder_name(name: str) -> str:
     """Return ``name`` if it can be one folder under the results root on any system."""
-    if (
-        not name.strip(". ")
-        or len(encoded(name)) > 200
-        or re.search(r'[<>:"/\\|?*\0-\x1f\ud800-\udfff]', name)
-    ):
+    if not name.strip(". ") or len(encoded(name)) > _LONGEST_NAME_BYTES or _FORBIDDEN.search(name):
         raise InputError(
             f"the name {name!r} cannot be a folder's; keep it short and leave out < > : \" / \\ | ? *"
         )
@@ -70,10 +68,5 @@ def folder_name(name: str) -> str:
 
 def default_folder_name(text: str) -> str:
     """Return a folder's name that is made from the name of a file."""
-    name = (
-        re.sub(r'[<>:"/\\|?*\0-\x1f\ud800-\udfff]', "_", text)
-        .encode()[:200]
-        .decode(errors="ignore")
-        .rstrip(". ")
-    )
+    name = _FORBIDDEN.sub("_", text).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").rstrip(". ")
     return f"_{name}" if _WINDOWS_DEVICES.fullmatch(name) or not name else name

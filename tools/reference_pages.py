@@ -6,7 +6,6 @@ import ast
 import functools
 import inspect
 import itertools
-import re
 from pathlib import Path
 
 import typer.main
@@ -18,6 +17,7 @@ from mvbench.cli import app
 from mvbench.data import catalog
 from mvbench.experiment.config import schema, yamlfile
 from mvbench.experiment.config.load import SETTINGS, bundled_configs
+from mvbench.methods import _docstrings
 
 DOCS = Path(__file__).parents[1] / "docs" / "reference"
 
@@ -125,15 +125,15 @@ def datasets_page():
 
 def docstring(item):
     """Return a NumPy-style docstring as Markdown."""
-    text, *sections = re.split(r"^(\w[\w ]*)\n-{3,}\n", inspect.getdoc(item).replace("``", "`"), flags=re.M)
+    text, sections = _docstrings.parse(inspect.getdoc(item).replace("``", "`"))
     parts = [text.strip()]
-    for heading, body in zip(sections[::2], sections[1::2]):
+    for heading, body in sections.items():
         if heading == "Examples":
             parts.append(f"```pycon\n{body.strip()}\n```")
         elif heading in ("References", "Notes"):
             parts.append(" ".join(body.split()))
         else:
-            entries = [entry.partition("\n") for entry in re.split(r"\n(?=\S)", body.strip())]
+            entries = [entry.partition("\n") for entry in _docstrings.entries(body.strip())]
             rows = [[f"`{name.strip()}`", " ".join(meaning.split())] for name, _, meaning in entries]
             parts.append(table([heading, ""], rows))
     return parts

@@ -105,9 +105,8 @@ class Session:
     def run(self, experiment: Experiment, text: Callable[[Results], str] = report.table_text) -> Outcome:
         """Run an experiment, print its table and write its folder."""
         work, plan = self.prepare(experiment), experiment.plan
-        if (
-            self._to_retire
-        ):  # those of every experiment planned so far, as the command may be resumed in any of them
+        # The runs of every experiment planned so far go, as the command may be resumed in any of them.
+        if self._to_retire:
             self.runner.retire(self._to_retire)
             self._to_retire = []
         outcome = place(self.runner.finish(work), self.root, experiment.purpose)

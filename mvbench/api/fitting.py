@@ -10,7 +10,7 @@ import numpy as np
 
 from mvbench.errors import InputError
 from mvbench.experiment.execute.messages import Data, Request
-from mvbench.experiment.execute.tasks import fit_once
+from mvbench.experiment.execute.tasks import fit_once, warning_texts
 from mvbench.experiment.execute.worker import Worker
 from mvbench.experiment.plan.methods import Method
 from mvbench.experiment.plan.variants import shuffled_order
@@ -44,7 +44,7 @@ def fit(method: Method, params: Mapping[str, Any], views: Views, worker: Worker)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             model = adapter.build(load(method.ref), params, method.info.label).fit(views)
-        flaws = list(dict.fromkeys(str(warning.message) for warning in caught))
+        flaws = warning_texts(caught)
     else:
         data = Data("views", lambda: pickle.dumps((list(views), views.present)))
         answer = worker.call(Request(fit_once, method.ref, (params,), is_fit=True), data)

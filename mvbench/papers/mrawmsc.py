@@ -120,19 +120,20 @@ def _noisy_views(found: Excerpt) -> Iterator[Check]:
 
 
 CONFIGS = (
-    *(
-        "table2",
-        "table3",
-        "noisy-views",
-        "table6",
-        "figure2",
-        "table5",
-        "table4",
-        "table7",
-        "figure4",
-        "table8",
-    ),
-    *("comparison", "figure3", "defaults", "figure5"),
+    "table2",
+    "table3",
+    "noisy-views",
+    "table6",
+    "figure2",
+    "table5",
+    "table4",
+    "table7",
+    "figure4",
+    "table8",
+    "comparison",
+    "figure3",
+    "defaults",
+    "figure5",
 )
 """Cheapest first, given the runs of those before them."""
 TABLES = [table for table in _TABLES if table[1] != "uci-digit"]

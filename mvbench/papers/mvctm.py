@@ -58,7 +58,12 @@ def _stable(found: Excerpt) -> Iterator[Check]:
 
 
 CONFIGS = (
-    *("mvctm-figure7", "mvctm-3sources", "mvctm-hw", "mvctm-figure6", "mvctm-caltech7", "mvctm-caltech20"),
+    "mvctm-figure7",
+    "mvctm-3sources",
+    "mvctm-hw",
+    "mvctm-figure6",
+    "mvctm-caltech7",
+    "mvctm-caltech20",
     "mvctm-defaults",
 )
 DEFAULTS = "mvctm-defaults"

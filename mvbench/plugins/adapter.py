@@ -31,11 +31,17 @@ def parameters(target: Callable, skip: int | None = None) -> dict[str, Any]:
     return named | ({ANY: None} if any(p.kind is p.VAR_KEYWORD for p in found) else {})
 
 
-def supplied(target: Any) -> set[str]:
-    """Return those of `SUPPLIED` that reach a plug-in. ``present`` must be asked for by name."""
+def _taken(target: Any) -> set[str]:
+    """Return those of `SUPPLIED` that a function or a constructor takes. ``present`` must be asked for by name."""
     names = set(parameters(target))
     if ANY in names:
         names |= {"n_clusters", "random_state"}
+    return names & set(SUPPLIED)
+
+
+def supplied(target: Any) -> set[str]:
+    """Return those of `SUPPLIED` that reach a plug-in, also through its ``fit_predict``."""
+    names = _taken(target)
     if hasattr(target, "fit_predict"):
         names |= set(parameters(target.fit_predict, skip=0))
     return names & set(SUPPLIED)
@@ -120,9 +126,8 @@ class Adapter(Clusterer):
         return dict(zip(SUPPLIED, (self.n_clusters, self.random_state, present)))
 
     def _arguments(self, given: dict[str, Any]) -> dict[str, Any]:
-        named = parameters(self.target)
-        taken = [name for name in given if name in named or (ANY in named and name != "present")]
-        return {name: given[name] for name in taken} | self.options
+        taken = _taken(self.target)
+        return {name: value for name, value in given.items() if name in taken} | self.options
 
     def _instance(self, given: dict[str, Any]) -> Any:
         return self.target(**self._arguments(given))

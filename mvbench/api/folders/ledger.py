@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
+from mvbench.experiment.config.schema import FIGURES
 from mvbench.experiment.usage.installed import text_digest
 
 NAME = ".mvbench.json"
@@ -65,9 +66,7 @@ _BEGINNINGS: dict[Kind, dict[str, bytes]] = {
         "table.tex": rb"% Needs \\usepackage\{booktabs\}",
         "tuned.yaml": rb"# Winners of mvbench",
         "manifest.json": rb'\{\s+"config"',
-        _FIGURE.format(
-            "affinity|convergence|sensitivity|bars|weights|scatter|perturbation|critical-difference"
-        ): b"",
+        _FIGURE.format("|".join([*FIGURES, "perturbation", "critical-difference"])): b"",
     },
     "clustering": {
         "report.html": _PAGE + b"Clusters of ",

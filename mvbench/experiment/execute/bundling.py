@@ -50,16 +50,19 @@ class Bundler:
         return all(path in sent.files or path not in self.bundle.files for path in wanted)
 
     def _add(self, paths: list[str]) -> None:
+        if not (absent := [Path(path) for path in dict.fromkeys(paths) if path not in self.bundle.files]):
+            return
         new: dict[str, bytes | None] = {}
-        for path in [Path(path) for path in dict.fromkeys(paths) if path not in self.bundle.files]:
+        held = sum(len(content or b"") for content in self.bundle.files.values())
+        for path in absent:
             with contextlib.suppress(OSError):
-                held = sum(len(content or b"") for content in (*self.bundle.files.values(), *new.values()))
                 if held + path.stat().st_size > MAX_BYTES:
                     raise InputError(
                         f"{path} would take the files sent to the cluster past {MAX_BYTES // 10**6} MB; put it on a "
                         "disk that the nodes have, and open it by its absolute path"
                     )
-                new[str(path)] = None if path.is_dir() else path.read_bytes()
+                new[str(path)] = content = None if path.is_dir() else path.read_bytes()
+                held += len(content or b"")
         if new:
             self.bundle = Bundle({**self.bundle.files, **new})
 

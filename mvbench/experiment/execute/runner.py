@@ -167,9 +167,8 @@ class Runner:
             queued = {run.key for job in work.jobs for run in job.runs}
             self._add_jobs([run for run in missing if not _answer(work, run) and run.key not in queued], work)
         place = {key: index for index, key in enumerate(dict.fromkeys(job.variant.key for job in work.jobs))}
-        work.jobs.sort(
-            key=lambda job: (place[job.variant.key], -job.memory)
-        )  # by data, then the heaviest first
+        # By data, then the heaviest first.
+        work.jobs.sort(key=lambda job: (place[job.variant.key], -job.memory))
 
     def _add_jobs(self, runs: Iterable[Run], work: Work) -> None:
         """Add one job for each solve, unless it is plain that it cannot run here."""

@@ -67,9 +67,8 @@ def execute(method: MethodRef, fit: Fit, task: Task) -> list[Record]:
     if missing := missing_requirements(model.info.requires):
         return task.unfinished("not run", missing)
     if method.builtin and (device := task.params.get("device")):
-        namespace(
-            to_device(np.zeros(1), device)
-        )  # starts PyTorch and the GPU, which is no part of a fit's time
+        # This starts PyTorch and the GPU, which is no part of a fit's time.
+        namespace(to_device(np.zeros(1), device))
     needed = model.memory_bytes(n, fit.views.dims)
     is_checked = needed > _SMALL_FIT_BYTES or memory.is_gpu(task.device)
     if is_checked and (lack := memory.shortage(needed, memory.free_bytes(task.device), n, task.device)):
@@ -91,7 +90,13 @@ def execute(method: MethodRef, fit: Fit, task: Task) -> list[Record]:
             labels = adapter.checked_labels(model.assign_labels(seed), n)
             seconds = solve_seconds + perf_counter() - start
             records.append(
-                Record(labels=labels, seconds=seconds, warnings=_texts(caught), flags=_flags(caught), **shown)
+                Record(
+                    labels=labels,
+                    seconds=seconds,
+                    warnings=warning_texts(caught),
+                    flags=_flags(caught),
+                    **shown,
+                )
             )
             shown.pop("affinity", None)  # figures show the first run
     return records
@@ -114,7 +119,7 @@ def _shown(model: Clusterer, task: Task, n_samples: int) -> dict[str, Any]:
     return shown
 
 
-def _texts(caught: Iterable[warnings.WarningMessage]) -> list[str]:
+def warning_texts(caught: Iterable[warnings.WarningMessage]) -> list[str]:
     return list(dict.fromkeys(str(warning.message) for warning in caught))
 
 
@@ -145,4 +150,4 @@ def fit_once(method: MethodRef, fit: Fit, params: Mapping[str, Any]) -> tuple[di
         learned = attributes.read(model, attributes.OPTIONAL, len(labels))
     if list(curves := learned.get("history_", {"": np.empty(0)})) in ([""], []):
         learned["history_"] = curves.get("", np.empty(0))
-    return learned | {"labels_": labels}, _texts(caught)
+    return learned | {"labels_": labels}, warning_texts(caught)

@@ -43,7 +43,7 @@ class Run:
     @functools.cached_property
     def solve(self) -> str:
         """Equal for the runs that one solve serves."""
-        return f"{self._inputs}-{self.seed}" if self.method.info.seeded else self._inputs
+        return self.key if self.method.info.seeded else self._inputs
 
     @functools.cached_property
     def key(self) -> str:

@@ -91,9 +91,8 @@ class Store:
                 on_disk.backup(self._db)
                 on_disk.close()
             if writable or self._version() < VERSION:
-                with (
-                    self._writing()
-                ):  # even if it is up to date, so that a read-only store shows before any work
+                # Even if it is up to date, so that a read-only store shows before any work.
+                with self._writing():
                     upgrade(self._db, self._version())
 
     def __enter__(self) -> Self:

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import os
 import platform
+import stat
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,12 +17,14 @@ CONTENT = ("module", "file")
 ON_DISK = (*CONTENT, "path", "listing")
 """The kinds whose name is a path."""
 Stamp = tuple[int, ...]
+real_stat = os.stat
+"""In a plug-in's process, a `Watcher` puts its own function in the place of `os.stat`."""
 
 
-def stamp(path: str, stat: Callable[[str], os.stat_result] = os.stat) -> Stamp | None:
+def stamp(path: str) -> Stamp | None:
     """Return what changes whenever a file does, starting with the time of that; None if there is no such file."""
     try:
-        found = stat(path)
+        found = real_stat(path)
     except (OSError, ValueError):
         return None
     # A copy may bring any modification time with it. Only on Windows is ctime that of the file's creation.
@@ -47,8 +50,17 @@ def names_in(folder: str) -> list[str]:
     return sorted(entry.name for entry in Path(folder).iterdir() if entry.name != "__pycache__")
 
 
-def _kind_of_path(path: str) -> str:
-    return "folder" if Path(path).is_dir() else "file" if Path(path).exists() else ""
+def path_mode(path: str) -> int:
+    """Return a path's type and permissions; 0 if there is no such path."""
+    try:
+        return real_stat(path).st_mode
+    except (OSError, ValueError):
+        return 0
+
+
+def path_kind(path: str) -> str:
+    found = path_mode(path)
+    return "folder" if stat.S_ISDIR(found) else "file" if found else ""
 
 
 _STATES: dict[str, Callable[[str], str]] = {
@@ -58,7 +70,7 @@ _STATES: dict[str, Callable[[str], str]] = {
     "package": installed.version_and_digest,
     "module": lambda path: installed.text_digest(Path(path).read_bytes()),
     "file": file_digest,
-    "path": _kind_of_path,
+    "path": path_kind,
     "listing": lambda path: installed.digest(repr(names_in(path)).encode()),
 }
 

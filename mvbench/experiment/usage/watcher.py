@@ -16,7 +16,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from mvbench.experiment.usage.installed import PACKAGE, Installed, text_digest
-from mvbench.experiment.usage.state import stamp
+from mvbench.experiment.usage.state import path_kind, path_mode, real_stat, stamp
 from mvbench.plugins.reference import MethodRef
 
 SCRIPTS = (".m", ".R", ".r", ".jl", ".sh", ".py")
@@ -35,7 +35,6 @@ _SYSTEM += tuple(os.path.join(prefix, "lib", "") for prefix in (sys.prefix, sys.
 """Where libraries look for themselves."""
 _SEEKERS = ("importlib.metadata", "mvbench.plugins.loading")
 """Modules that look at the search path, which is watched as such."""
-_stat = os.stat
 
 
 class Event(NamedTuple):
@@ -46,13 +45,6 @@ class Event(NamedTuple):
 
 def is_within(path: str, folders: Sequence[str]) -> bool:
     return any((path + os.sep).startswith(folder.rstrip(os.sep) + os.sep) for folder in folders)
-
-
-def _mode(path: str) -> int:
-    try:
-        return _stat(path).st_mode
-    except (OSError, ValueError):
-        return 0
 
 
 class Watcher:
@@ -148,9 +140,9 @@ class Watcher:
             for entry in map(str, sys.path if path is None else path):
                 if self.installed.is_users_folder(folder := os.path.abspath(entry)):
                     place = os.path.join(folder, name.rpartition(".")[2])
-                    package = [os.path.join(place, "__init__.py")] if self._kind(place) == "folder" else []
+                    package = [os.path.join(place, "__init__.py")] if path_kind(place) == "folder" else []
                     for candidate in (place, place + ".py", *package):
-                        self._note("search", candidate, self._kind(candidate))
+                        self._note("search", candidate, path_kind(candidate))
 
     def _mirror_search_path(self) -> None:
         """Before each absolute path that the plug-in added to the search path, put its copy."""
@@ -165,11 +157,11 @@ class Watcher:
         def watched_stat(path: Any, *, dir_fd: int | None = None, follow_symlinks: bool = True) -> Any:
             with self._unwatched() as watched:
                 if watched and dir_fd is None and (found := self._relevant(path)):
-                    self._note("path", found, self._kind(found))
-            return _stat(path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
+                    self._note("path", found, path_kind(found))
+            return real_stat(path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
 
         for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            if _stat in supported:
+            if real_stat in supported:
                 supported.add(watched_stat)
         os.stat = watched_stat
 
@@ -198,18 +190,18 @@ class Watcher:
 
     def _read(self, path: Any, kind: str = "read") -> None:
         if found := self._relevant(path):
-            if stat.S_ISREG(_mode(found)):
-                self._note(kind, found, stamp(found, _stat))
+            if stat.S_ISREG(path_mode(found)):
+                self._note(kind, found, stamp(found))
             else:
-                self._note("path", found, self._kind(found))
+                self._note("path", found, path_kind(found))
 
     def _written(self, path: Any) -> None:
         # `tempfile` opens the folder itself for writing, which must not make outputs of all that it holds.
-        if isinstance(path, str | bytes | os.PathLike) and self._kind(os.fsdecode(path)) != "folder":
+        if isinstance(path, str | bytes | os.PathLike) and path_kind(os.fsdecode(path)) != "folder":
             self._note("written", os.path.abspath(os.fsdecode(path)))
 
     def _made_folder(self, path: Any, *_: Any) -> None:
-        if not _mode(path):
+        if not path_mode(path):
             self._written(path)
 
     def _listed(self, path: Any) -> None:
@@ -226,7 +218,7 @@ class Watcher:
         texts = [os.fsdecode(word) for word in words]
         pieces = [piece for text in texts for piece in re.split(r"""[\s'"(),;=<>|&]+""", text)]
         paths = [os.path.join(os.fsdecode(cwd or ""), text) for text in dict.fromkeys(texts + pieces) if text]
-        named = [os.path.abspath(path) for path in paths if stat.S_ISREG(_mode(path))]
+        named = [os.path.abspath(path) for path in paths if stat.S_ISREG(path_mode(path))]
         folders = {os.path.dirname(file) for file in named if file.endswith(SCRIPTS)}
         if not folders or not all(file.endswith(".py") for file in named if file.endswith(SCRIPTS)):
             folders |= {self.method.folder, os.path.abspath(cwd or self.method.folder)}
@@ -236,7 +228,7 @@ class Watcher:
         for file in named + beside:
             self._read(file, "read or written")
         if self.mirror:  # it may lack some of them, which the client then sends
-            for path in filter(lambda path: not _mode(path), paths):
+            for path in filter(lambda path: not path_mode(path), paths):
                 self._read(path)
 
     def _loaded_extension(self, name: str, path: str | None, *_: Any) -> None:
@@ -268,11 +260,6 @@ class Watcher:
             if frame.f_code.co_name == "<module>":
                 return top != "__main__"
         return False
-
-    @staticmethod
-    def _kind(path: str) -> str:
-        mode = _mode(path)
-        return "folder" if stat.S_ISDIR(mode) else "file" if mode else ""
 
 
 def _frames() -> Iterator[FrameType]:

@@ -26,10 +26,8 @@ from mvbench.numerics.views import Views, cached
 
 MU_START, MU_LIMIT = 1e-6, 1e6
 LAMBDAS = (0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 1.0)
-GRID = {
-    "lambda_d": LAMBDAS,
-    "lambda_e": LAMBDAS,
-}  # in this order, neighbouring points share their `warm_start`
+GRID = {"lambda_d": LAMBDAS, "lambda_e": LAMBDAS}
+"""In this order, neighbouring points share their `warm_start`."""
 CHECKPOINTS = (0.001, 0.01, 0.1, 1.0)
 """The values of lambda_e for which a `warm_start` is cached."""
 LEAST_COST = 1e-12

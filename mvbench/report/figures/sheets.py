@@ -199,6 +199,11 @@ def _critical_difference(results: Results) -> Iterator[Sheet]:
 
 
 _UNASKED = {"perturbation": _perturbation, "critical-difference": _critical_difference}
-_SHEETS = _UNASKED | dict(
-    zip(FIGURES, (_affinity, _convergence, _sensitivity, _bars, _weights, _scatter), strict=True)
-)
+_SHEETS = _UNASKED | {
+    "affinity": _affinity,
+    "convergence": _convergence,
+    "sensitivity": _sensitivity,
+    "bars": _bars,
+    "weights": _weights,
+    "scatter": _scatter,
+}
