@@ -76,7 +76,7 @@ def bench_workers() -> Iterator[Figure]:
         with tempfile.TemporaryDirectory() as folder:
             times.append(seconds("grid", "--lambda-e", "--lambda-d", "--jobs", jobs, cwd=folder))
     yield Figure(
-        "MR-AWMSC's 81-point grid on uci-digit", times[0] / unit(), "U", at_most=200, note="the whole command"
+        "MR-AWMSC's 81-point grid on uci-digit", times[0] / unit(), "U", at_most=100, note="the whole command"
     )
     note = f"{times[0]:.0f} s and {times[1]:.0f} s, whole commands"
     yield Figure("mvbench grid: two workers against one", times[0] / times[1], "x", at_least=1.8, note=note)

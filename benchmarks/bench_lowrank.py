@@ -21,7 +21,7 @@ def search(data: Dataset, **params: object) -> None:
 
 
 def bench_lowrank_fits() -> Iterator[Figure]:
-    for method, target in [("mr-awmsc", 3), ("lrr", 2), ("csmsc", 3), ("armsc", 10)]:
+    for method, target in [("mr-awmsc", 2), ("lrr", 2), ("csmsc", 3), ("armsc", 10)]:
         yield fit_in_units(method, "uci-digit", at_most=target)
 
 

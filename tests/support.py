@@ -1,6 +1,7 @@
 """Data for tests: planted clusters, benchmark files and the outputs of the authors' programs."""
 
 import functools
+import itertools
 import os
 from pathlib import Path
 
@@ -37,3 +38,9 @@ def planted(n=90, dims=(20, 30, 12), c=3, noise=0.3, seed=0):
 
 def relative_error(found, expected):
     return np.linalg.norm(found - expected) / np.linalg.norm(expected)
+
+
+def grid_corners(grid):
+    """Return the points at which every parameter has its first or its last value."""
+    ends = [(values[0], values[-1]) for values in grid.values()]
+    return [dict(zip(grid, point)) for point in itertools.product(*ends)]

@@ -92,6 +92,11 @@ def zeros(shape: int | tuple[int, ...], like: Tensor) -> Tensor:
     return namespace(like).zeros(shape, dtype=like.dtype, device=like.device)
 
 
+def beside(A: Array, like: Tensor) -> Tensor:
+    """Return a NumPy array with the device and type of another array."""
+    return namespace(like).asarray(A, dtype=like.dtype, device=like.device)
+
+
 def eye(n: int, like: Tensor) -> Tensor:
     """Return the identity with the device and type of another array."""
     return namespace(like).eye(n, dtype=like.dtype, device=like.device)

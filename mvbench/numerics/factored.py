@@ -10,7 +10,9 @@ from functools import cached_property
 
 from mvbench.numerics.constants import EPS
 from mvbench.numerics.device import Tensor, eye, namespace
-from mvbench.numerics.proximal import frobenius, svt_factors
+from mvbench.numerics.precision import double, is_single, like, with_precision
+from mvbench.numerics.proximal import frobenius
+from mvbench.numerics.svt import svt
 
 THIN = 0.8
 """Factors are cheaper than the whole matrix while they have fewer rows than this share of n."""
@@ -49,10 +51,11 @@ class Factored:
 
     @property
     def grams(self) -> tuple[Tensor, Tensor]:
-        """left left^T and right right^T."""
+        """left left^T and right right^T, in double precision."""
         assert self.left is not None
         if self._grams is None:
-            self._grams = self.left @ self.left.T, self.right @ self.right.T
+            left = double(self.left)  # it makes bases, which must be orthonormal to all their digits
+            self._grams = left @ left.T, double(self.right @ self.right.T)
         return self._grams
 
     @cached_property
@@ -61,6 +64,13 @@ class Factored:
         if self.left is None:
             return frobenius(self.right)
         return math.sqrt(abs(float(namespace(self.right).sum(self.grams[0] * self.grams[1]))))
+
+    def with_precision(self, single: bool) -> "Factored":
+        """Return this matrix in single or double precision."""
+        if single == is_single(self.right):
+            return self
+        left = None if self.left is None else with_precision(self.left, single)
+        return Factored(left, with_precision(self.right, single))
 
     def premultiplied(self, A: Tensor) -> Tensor:
         """Return A times this matrix."""
@@ -87,18 +97,22 @@ class Factored:
         """Return self + scale * last, where ``last`` was this matrix's final summand. Its factors are reused."""
         if self.left is None or not last.width:
             return self + last * scale
-        weights = namespace(self.right).ones_like(self.right[:, :1])
+        weights = namespace(self.right).ones_like(self.grams[0][:, :1])
         weights[-last.width :] += scale
         gram_left, gram_right = self.grams
-        return Factored(self.left, weights * self.right, (gram_left, weights * gram_right * weights.T))
+        return Factored(
+            self.left, like(weights, self.right) * self.right, (gram_left, weights * gram_right * weights.T)
+        )
 
-    def svt(self, tau: float) -> "Factored":
-        """Lower each singular value by tau > 0: the proximal map of tau ||A||_*."""
+    def svt(
+        self, tau: float, start: Tensor | None = None, tol: float = 0
+    ) -> tuple["Factored", Tensor | None]:
+        """Lower each singular value by tau > 0, and return the next start too. See `mvbench.numerics.svt`."""
         if self.left is None:
-            O, F = svt_factors(self.right, tau)
-            return Factored(O.T, F)
+            found = svt(self.right, tau, start, tol)
+            return Factored(found.left, found.right), found.start
         s, leading = self._leading(tau)
-        return Factored(leading.left, (1 - tau / s)[:, None] * leading.right)
+        return Factored(leading.left, like(1 - tau / s, self.right)[:, None] * leading.right), start
 
     def truncated(self, tol: float) -> "Factored":
         """Drop the singular values up to tol, leaving orthonormal rows on the left. A whole matrix is kept."""
@@ -113,9 +127,11 @@ class Factored:
             return right[:0, 0], Factored.zero(right)
         # The rows of left may be dependent or zero. Raising the diagonal by its rounding error admits a Cholesky
         # factor K, and the matrix equals (K^-1 left)^T (K^T right) whatever K is.
-        identity, squares = eye(self.width, right), xp.linalg.diagonal(gram_left)
+        identity, squares = eye(self.width, gram_left), xp.linalg.diagonal(gram_left)
         K = xp.linalg.cholesky(gram_left + identity * (self.order * EPS * (squares + EPS * xp.max(squares))))
         squares, W = xp.linalg.eigh(K.T @ gram_right @ K)
         first = int(xp.sum(squares <= floor**2))
         W = W[:, first:]
-        return xp.sqrt(squares[first:]), Factored(xp.linalg.solve(K.T, W).T @ left, (K @ W).T @ right)
+        return xp.sqrt(squares[first:]), Factored(
+            like(xp.linalg.solve(K.T, W).T, left) @ left, like((K @ W).T, left) @ right
+        )

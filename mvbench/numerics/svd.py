@@ -14,11 +14,16 @@ from mvbench.arrays import Matrix, dense
 from mvbench.errors import InputError
 from mvbench.numerics.constants import EPS
 from mvbench.numerics.device import Tensor, namespace, row_major, to_device
+from mvbench.numerics.precision import double, like, with_precision
 from mvbench.numerics.proximal import column_norms
 from mvbench.numerics.views import Views, cached
 
 FEATURES_PER_BLOCK = 2048
 """`to_features` yields so many rows at a time, which bounds its memory on wide views."""
+ROTATE_FROM = 100
+"""With fewer features, LAPACK's SVD costs next to nothing."""
+UNRESOLVED = 1e-11, 1e-5
+"""Singular values between these shares of the largest are not zero, but too small to survive squaring."""
 
 
 class ThinSVD(NamedTuple):
@@ -32,6 +37,9 @@ class ThinSVD(NamedTuple):
         """U^T X, which has X's Gram matrix and at most n rows."""
         return self.s[:, None] * self.Vt
 
+    def with_precision(self, single: bool) -> "ThinSVD":
+        return ThinSVD(*(with_precision(part, single) for part in self))
+
 
 def thin_svd(X: Matrix, device: str) -> ThinSVD:
     """Decompose X (d, n), held in NumPy or SciPy, and return the result on a device.
@@ -39,12 +47,25 @@ def thin_svd(X: Matrix, device: str) -> ThinSVD:
     With more features than samples it comes from the Gram matrix, so that a sparse X stays sparse.
     """
     d, n = X.shape
-    if d < n:
-        # On the CPU for every device: CUDA's default SVD is less exact on the values that decide the rank.
-        V, s, _ = np.linalg.svd(dense(X).T, full_matrices=False)
-        rank = int((s > n * EPS * s[0]).sum())
-        return ThinSVD(to_device(s[:rank], device), to_device(row_major(V[:, :rank].T), device))
-    return _from_gram(to_device(dense(X.T @ X), device))
+    if d >= n:
+        return _from_gram(to_device(dense(X.T @ X), device))
+    if d >= ROTATE_FROM and (svd := _by_rotation(to_device(dense(X), device))):
+        return svd
+    # On the CPU for every device: CUDA's default SVD is less exact on the values that decide the rank.
+    V, s, _ = np.linalg.svd(dense(X).T, full_matrices=False)
+    rank = int((s > n * EPS * s[0]).sum())
+    return ThinSVD(to_device(s[:rank], device), to_device(row_major(V[:, :rank].T), device))
+
+
+def _by_rotation(X: Tensor) -> ThinSVD | None:
+    """Decompose X by the eigenvectors of X X^T, which is several times faster; None if they are too rough."""
+    xp = namespace(X)
+    rotated = xp.flip(xp.linalg.eigh(X @ X.T)[1], axis=1).T @ X
+    s = column_norms(rotated.T)
+    rank = int(xp.sum(s > UNRESOLVED[1] * s[0]))
+    if rank == 0 or int(xp.sum(s > UNRESOLVED[0] * s[0])) > rank:
+        return None
+    return ThinSVD(s[:rank], row_major(rotated[:rank] / s[:rank, None]))
 
 
 def _from_gram(G: Tensor) -> ThinSVD:
@@ -76,7 +97,7 @@ def _feature_blocks(view: Views, device: str) -> list[Tensor]:
 def to_features(view: Views, device: str, R: Tensor) -> Iterator[Tensor]:
     """Yield U R (d, k), a block of rows at a time, for coordinates R (r, k). It uses U = X V / s."""
     s, Vt = view_svd(view, device)
-    mixtures = Vt.T @ (R / s[:, None])
+    mixtures = Vt.T @ (double(R) / s[:, None])
     return (block @ mixtures for block in _feature_blocks(view, device))
 
 
@@ -85,7 +106,8 @@ def row_basis(A: Tensor, floor: float) -> Tensor:
     xp = namespace(A)
     if len(A) == 0:
         return A
-    squares, W = xp.linalg.eigh(A @ A.T)
+    exact = double(A)
+    squares, W = xp.linalg.eigh(exact @ exact.T)
     first = int(xp.sum(squares <= max(floor**2, len(A) * EPS * float(squares[-1]))))
-    basis = W[:, first:].T @ A
-    return basis / column_norms(basis.T)[:, None]
+    basis = W[:, first:].T @ exact
+    return like(basis / column_norms(basis.T)[:, None], A)

@@ -3,8 +3,7 @@
 Given B's eigenpairs it is a division. Where B is c times a sparse graph Laplacian L, `SparseSylvester` does without
 them: row i of Z solves (a_i I + c L) z = r_i, which conjugate gradients do in O(edges) per step. The preconditioner
 is the diagonal plus an exact solve on L's smoothest modes: clusters give L small eigenvalues, which would otherwise
-set the number of steps. Residuals are formed in float64; the corrections that remove them need fewer digits, and
-are found in float32 (iterative refinement).
+set the number of steps.
 """
 
 from dataclasses import dataclass
@@ -15,14 +14,13 @@ import numpy as np
 from mvbench.arrays import Array, Sparse
 from mvbench.numerics.device import Tensor
 from mvbench.numerics.krylov import conjugate_gradients
+from mvbench.numerics.precision import is_single, with_precision
 
 BLOCK = 64
 """Rows solved together. A block stays in the CPU's cache, and stops as soon as its own rows are done."""
-GAIN, GAIN_PER_CONDITION = 3e-7, 1e-8
-"""The factor by which one correction is trusted to reduce the error: at best, and given the condition number."""
 SINGLE_PRECISION_BELOW = 1e5
-"""The condition number up to which corrections are found in float32."""
-MAX_CORRECTIONS, MAX_STEPS = 4, 1000
+"""The condition number up to which single precision serves."""
+MAX_STEPS = 1000
 
 
 def solve_diagonalized(a: Tensor, R: Tensor, b: Tensor, Q: Tensor) -> Tensor:
@@ -45,36 +43,32 @@ class SparseSylvester:
         values, turn = np.linalg.eigh(span.T @ (L @ span))
         return cls(L, L.diagonal()[:, None], values.clip(0)[:, None], span @ turn)
 
-    def solve(self, a: Array, c: float, R: Array, start: Array, tol: float) -> Array:
-        """Return Z, with an estimated error ||diag(a)^1/2 (Z - exact)||_F of at most tol. Best with a sorted."""
-        L, rough = c * self.L, self._scaled(c, a.min())
-        blocks = [slice(first, first + BLOCK) for first in range(0, len(a), BLOCK)]
-        Z = np.empty_like(R)
-        for rows in blocks:
-            X, B = start[rows].T.copy(), R[rows].T.copy()
-            for _ in range(MAX_CORRECTIONS):
-                residual = L @ X
-                residual += a[rows] * X
-                correction, done = rough._correct(a[rows], B - residual, tol / np.sqrt(len(blocks)))
-                X += correction
-                if done:
-                    break
-            Z[rows] = X.T
-        return Z
+    def solve(self, a: Array, c: float, R: Array, Z: Array, guess: Array, tol: float) -> Array:
+        """Return the change X with diag(a) X + c (Z + X) L = R, in R's precision. Best with a sorted.
 
-    def _scaled(self, c: float, shift: float) -> "SparseSylvester":
-        """Return c L in the precision of the corrections, with the modes that the diagonal serves badly."""
+        Its estimated error ||diag(a)^1/2 (X - exact)||_F is at most tol.
+        """
+        blocks = [slice(first, first + BLOCK) for first in range(0, len(a), BLOCK)]
+        system, change = self._scaled(c, float(a.min()), is_single(R)), np.empty_like(R)
+        dtype = system.modes.dtype
+        for rows in blocks:
+            residual = np.ascontiguousarray((R[rows] - a[rows, None] * guess[rows]).T, dtype=dtype)
+            residual -= system.L @ np.ascontiguousarray((Z[rows] + guess[rows]).T, dtype=dtype)
+            correction = system._solved(a[rows].astype(dtype), residual, tol / len(blocks) ** 0.5)
+            np.add(guess[rows], correction, out=change[rows])
+        return change
+
+    def _scaled(self, c: float, shift: float, single: bool) -> "SparseSylvester":
+        """Return c L in the precision of the solve, with the modes that the diagonal serves badly."""
         degrees, values = c * self.degrees, c * self.values
-        dtype = np.float32 if degrees.max() < SINGLE_PRECISION_BELOW * shift else np.float64
+        single = single and degrees.max() < SINGLE_PRECISION_BELOW * shift
         slow = shift + values[:, 0] < (shift + degrees.mean()) / 2
         parts = (c * self.L, degrees, values[slow], self.modes[:, slow])
-        return SparseSylvester(*(part.astype(dtype) for part in parts))
+        return SparseSylvester(*(with_precision(part, single) for part in parts))
 
-    def _correct(self, a: Array, residual: Array, tol: float) -> tuple[Array, bool]:
-        """Solve L X + X diag(a) = residual by conjugate gradients. Also return whether tol was reached."""
-        Q = self.modes
-        a, R = a.astype(Q.dtype), residual.astype(Q.dtype)
-        inverse_diagonal = 1 / (a + self.degrees)
+    def _solved(self, a: Array, B: Array, tol: float) -> Array:
+        """Return X^T, where L X + X diag(a) = B. B is overwritten."""
+        Q, inverse_diagonal = self.modes, 1 / (a + self.degrees)
         boost = 1 / (a + self.values) - 1 / (a + self.degrees.mean())
 
         # The systems are rows, but samples stay the slow axis in memory, as the sparse product needs.
@@ -89,13 +83,10 @@ class SparseSylvester:
                 estimate += Q @ (boost * (Q.T @ R.T))
             return estimate.T
 
-        gain = max(GAIN, GAIN_PER_CONDITION * min(self.degrees.max() / a.min(), SINGLE_PRECISION_BELOW))
-        steps = conjugate_gradients(apply, precondition, R.T)
-        for step in range(MAX_STEPS):
-            X, estimate = next(steps)
-            error = float(np.sqrt(a @ np.einsum("ij,ij->i", estimate, estimate)))
-            if step == 0:
-                goal = max(tol, gain * error)
-            if error <= goal:
-                return (X + estimate).T, goal == tol
-        return X.T, False
+        steps = conjugate_gradients(apply, precondition, B.T)
+        for _ in range(MAX_STEPS):
+            X, error = next(steps)
+            if a @ np.einsum("ij,ij->i", error, error) <= tol**2:
+                break
+        X += error
+        return X

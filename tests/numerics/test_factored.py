@@ -26,14 +26,14 @@ def test_the_algebra_is_that_of_whole_matrices(widths):
     np.testing.assert_allclose(total.transpose_premultiplied(X), X @ expected.T, atol=1e-11)
     assert total.norm == pytest.approx(np.linalg.norm(expected))
     for tau in (1e-3, 30, 1e4):
-        found = total.extended(B, 0.5).svt(tau)
+        found = total.extended(B, 0.5).svt(tau)[0]
         np.testing.assert_allclose(found.dense, svt(expected + 0.5 * B.dense, tau), atol=1e-8)
 
 
 def test_thresholding_survives_repeated_and_zero_rows():
     A = factored(3)
     total = A + A + Factored(np.zeros((1, N)), np.ones((1, N)))
-    found = total.svt(1.0)
+    found = total.svt(1.0)[0]
     assert found.width == 3
     np.testing.assert_allclose(found.dense, svt(2 * A.dense, 1.0), atol=1e-9)
 

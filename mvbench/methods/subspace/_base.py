@@ -9,12 +9,15 @@ from pydantic import AfterValidator
 from mvbench.errors import InputError
 from mvbench.methods.base import Clusterer, Solution
 from mvbench.numerics.device import Tensor, check_device, check_name, to_numpy
+from mvbench.numerics.precision import double
 from mvbench.numerics.spectral import spectral_embedding
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 LARGEST = 1e10
 """Unscaled values must peak between this and its reciprocal. No solver's penalty grows beyond it."""
+EXACT_BELOW = 300
+"""With fewer samples a solve is exact up to rounding error. With more, its affinity may be 1e-4 from that."""
 
 
 def penalties(start: float, growth: float, limit: float, max_iter: int) -> Iterator[tuple[float, float]]:
@@ -66,9 +69,17 @@ class SubspaceClusterer(Clusterer):
                 )
         return views
 
+    def _is_large(self, views: Views) -> bool:
+        """Tell whether inexact steps pay."""
+        return views.n_samples >= EXACT_BELOW
+
+    def _is_single(self, views: Views) -> bool:
+        """Tell whether single precision pays. Its range suits the solvers' constants only at unit length."""
+        return self._is_large(views) and self.scaling == "unit"
+
     def _cluster(self, W: Tensor, trace: Trace, n_init: int = 20) -> Solution:
         """Keep the affinity W, and return its normalised-cut embedding."""
-        self.affinity_ = to_numpy(W)
+        self.affinity_ = to_numpy(double(W))
         return Solution(
             embedding=spectral_embedding(self.affinity_, self.n_clusters), n_init=n_init, trace=trace
         )

@@ -15,18 +15,14 @@ from mvbench.numerics.device import Tensor, eye, namespace, row_major, to_device
 from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import adaptive_graph, from_neighbors, laplacian
 from mvbench.numerics.neighbors import nearest
+from mvbench.numerics.precision import double, eigh, like
 from mvbench.numerics.sylvester import SparseSylvester, solve_diagonalized
 from mvbench.numerics.views import Views, cached
 
-DIAGONALIZE_ONCE_UP_TO = 1000
-DIAGONALIZE_ALWAYS_UP_TO = 250
-"""Beyond these numbers of samples, a CPU is faster with conjugate gradients on the sparse Laplacian."""
 SMOOTH_MODES, MODES_TOL = 48, 1e-3
 """The eigenvectors of the Laplacian that precondition those gradients. Rough ones serve as well as exact ones."""
-FIXED_TOL = 1e-9
-"""Over min(mu, 0.1), this tolerance keeps MR-AWMSC's affinity within 1e-8 of that of exact solves."""
-LEARNED_TOL = 3e-6
-"""This tolerance keeps ARMSC's affinity within 1e-4."""
+FIXED_TOL, LEARNED_TOL = 5e-5, 1e-4
+"""The errors of iterative solves that keep the affinities of MR-AWMSC and of ARMSC within 1e-4."""
 
 EdgeWeights = Literal["adaptive", "binary"]
 
@@ -68,7 +64,7 @@ def _sparse_solver(views: Views, graph: NeighborGraph) -> SparseSylvester:
 
 
 class GraphStep:
-    """Picks the cheapest way to solve the equation. Call `solve` with (R, mu, g, a guess at Z).
+    """Solves the equation for the change of Z: by conjugate gradients if ``iterative``, or else by eigenvectors.
 
     ``tol_factor``, at most 1, scales the tolerance of iterative solves.
     """
@@ -81,38 +77,41 @@ class GraphStep:
         device: str,
         *,
         learned: bool,
+        iterative: bool,
         tol_factor: float,
     ) -> None:
-        self.a, self.tol_factor = 1 + gram, tol_factor
+        self.a, self.learned, self.tol_factor = 1 + gram, learned, tol_factor
         self.Ls = _laplacians_on(views, graph, device)
-        limit = DIAGONALIZE_ALWAYS_UP_TO if learned else DIAGONALIZE_ONCE_UP_TO
-        if device == "cpu" and views.n_samples > limit:
-            self.sparse = _sparse_solver(views, graph)
-            self.solve = self._iterate_learned if learned else self._iterate_fixed
-        elif learned:
-            self.dense_Ls = [L @ eye(views.n_samples, gram) for L in self.Ls]
-            self.solve = self._diagonalize_learned
-        else:
-            self.b, self.Q = _spectrum(views, graph, device)
-            self.solve = self._diagonalize_fixed
+        self.sparse = _sparse_solver(views, graph) if iterative else None
+        if not iterative and learned:
+            self.dense_Ls = [L @ eye(views.n_samples, double(gram)) for L in self.Ls]
+        elif not iterative:
+            self.eigenpairs = _spectrum(views, graph, device)
 
     def roughness(self, Z: Tensor) -> Array:
-        """Return tr(Z L_v Z^T) for each view."""
-        xp, F = namespace(Z), row_major(Z.T)
+        """Return tr(Z L_v Z^T) for each view. For a smooth Z it is all cancellation, and needs double precision."""
+        xp, F = namespace(Z), double(row_major(Z.T))
         return np.array([float(xp.einsum("ij,ij->", F, L @ F)) for L in self.Ls])
 
-    def _diagonalize_fixed(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
-        return solve_diagonalized(self.a, R, 2 / mu * self.b, self.Q)
+    def solve(self, R: Tensor, Z: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
+        """Return the change of Z, which may be its leading rows, given R less (I + X^T X) Z."""
+        a, c = self.a[: len(Z)], 2 / mu
+        if solver := self.sparse:
+            if self.learned:
+                solver = SparseSylvester.of(_weighted(g, self.Ls), solver.modes)
+            return solver.solve(a, c, R, Z, guess, self._tolerance(mu))
+        b, Q = eigh(_weighted(g, self.dense_Ls)) if self.learned else self.eigenpairs
+        F = double(row_major(Z.T))
+        R = like(double(R) - c * _weighted(g, [L @ F for L in self.Ls]).T, R)
+        return solve_diagonalized(a, R, like(c * b, R), like(Q, R))
 
-    def _diagonalize_learned(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
-        b, Q = namespace(R).linalg.eigh(sum(factor * L for factor, L in zip(g, self.dense_Ls)))
-        return solve_diagonalized(self.a, R, 2 / mu * b, Q)
-
-    def _iterate_fixed(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
+    def _tolerance(self, mu: float) -> float:
         # An error in Z lasts only through the multipliers, which take mu times it, so early solves can be rough.
-        return self.sparse.solve(self.a, 2 / mu, R, guess, FIXED_TOL * self.tol_factor / min(mu, 0.1))
+        # Learned weights remember more. The last solves must be as exact as the residuals, which fall as 1 / mu.
+        early = min(mu, 1)
+        tol = LEARNED_TOL / early**0.25 if self.learned else FIXED_TOL / early
+        return min(self.tol_factor * tol, 1 / mu)
 
-    def _iterate_learned(self, R: Tensor, mu: float, g: Sequence[float], guess: Tensor) -> Tensor:
-        # Here early errors reach the weights too, so the tolerance is the same throughout.
-        solver = SparseSylvester.of(sum(factor * L for factor, L in zip(g, self.Ls)), self.sparse.modes)
-        return solver.solve(self.a, 2 / mu, R, guess, LEARNED_TOL * self.tol_factor)
+
+def _weighted(g: Sequence[float], terms: Sequence[Tensor]) -> Tensor:
+    return sum(factor * term for factor, term in zip(g, terms))

@@ -18,17 +18,23 @@ from mvbench.methods.base import Count, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
 from mvbench.methods.subspace._graph_step import EdgeWeights, GraphStep, NeighborGraph
 from mvbench.methods.subspace._stack import stacked, working_arrays
-from mvbench.numerics.constants import TINY
 from mvbench.numerics.device import Tensor, namespace, zeros
-from mvbench.numerics.proximal import column_norms, frobenius, shrinkage, svt
+from mvbench.numerics.proximal import column_norms, frobenius
+from mvbench.numerics.svt import svt
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
 MU_START, MU_LIMIT = 1e-6, 1e6
+TOL = 1e-6
+"""The paper's tolerance, and about the least that single precision meets."""
+SVT_TOL, SVT_SHARE = 2e-5, 0.3
+"""The error of an inexact thresholding is below these shares of ||Z||_F and of the threshold."""
+DORMANT, LEAST_ROWS = 2e-3, 16
+"""A row of Z is about mu (1 + s^2) of its final size. While that is below this, all but so many stay zero."""
 LAMBDAS = (0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 1.0)
 GRID = {"lambda_d": LAMBDAS, "lambda_e": LAMBDAS}
 """In this order, neighbouring points share their `warm_start`."""
-CHECKPOINTS = (0.001, 0.01, 0.1, 1.0)
+CHECKPOINTS = (0.01, 0.1, 1.0)
 """The values of lambda_e for which a `warm_start` is cached."""
 LEAST_COST = 1e-12
 """A view's cost is raised to this before it is inverted, so that a perfect fit gets a finite weight."""
@@ -46,6 +52,8 @@ class Parameters(NamedTuple):
     max_iter: int
     tol: float
     device: str
+    large: bool
+    single: bool
 
 
 class State(NamedTuple):
@@ -54,7 +62,6 @@ class State(NamedTuple):
     mu: float
     """The penalty of the next iteration, by which both multipliers are held divided."""
     Z: Tensor
-    J: Tensor
     XD: Tensor
     """X_v D_v."""
     E: Tensor
@@ -62,14 +69,20 @@ class State(NamedTuple):
     """The multiplier of X_v = X_v (Z + D_v) + E_v."""
     Y2: Tensor
     """The multiplier of Z = J."""
+    fit: Tensor
+    """The residual X_v - X_v (Z + D_v) - E_v."""
+    split: Tensor
+    """The residual Z - J."""
     g: list[float]
+    leading: Tensor | None
+    """The singular vectors from which the next thresholding starts."""
     change: Tensor
-    """The last change of Z."""
+    """The last change of Z, in the rows that have left zero."""
     momentum: Tensor
-    """For each row of Z, the ratio of that change to the one before. It serves only to guess the next Z."""
-    critical_lambda_e: float
+    """For each of those rows, the ratio of that change to the one before. It serves only to guess the next."""
+    critical_lambda_e: float = 0
     """The least lambda_e with which E would have been zero in every iteration so far."""
-    history: tuple[float, ...]
+    history: tuple[float, ...] = ()
 
 
 class Representation(NamedTuple):
@@ -96,7 +109,7 @@ class ADMM:
 
     def __init__(self, views: Views, settings: Parameters, lambda_e: float) -> None:
         self.settings, self.lambda_e = settings, lambda_e
-        self.stack = stack = stacked(views, settings.device)
+        self.stack = stack = stacked(views, settings.device, settings.single)
         # Z must be solved more exactly where the data or lambda_e are small, as the multipliers then are too, and
         # where a small lambda_d lets D magnify its errors.
         tol_factor = (
@@ -110,8 +123,12 @@ class ADMM:
             stack.gram,
             settings.device,
             learned=settings.learned,
+            iterative=settings.large and settings.device == "cpu",
             tol_factor=tol_factor,
         )
+        # D remembers early errors the longer, the cheaper it is, and learned weights never forget them.
+        forgets = settings.single and not settings.learned
+        self.dormant = DORMANT * tol_factor * min(settings.lambda_d, 1) ** 0.5 if forgets else 0
 
     def start(self) -> State:
         """Return the state in which every variable is zero."""
@@ -120,16 +137,16 @@ class ADMM:
         return State(
             MU_START,
             Z=Z,
-            J=Z,
             XD=E,
             E=E,
             Y=E,
             Y2=Z,
+            fit=X,
+            split=Z,
             g=g,
-            change=Z,
-            momentum=0,
-            critical_lambda_e=0,
-            history=(),
+            leading=Z[:0, : len(Z)],
+            change=Z[:0],
+            momentum=Z[:0, :1],
         )
 
     def finished(self, state: State) -> bool:
@@ -140,61 +157,77 @@ class ADMM:
         )
 
     def step(self, old: State) -> State:
-        """Return the state one iteration on. Y and Y2 stand for the multipliers divided by mu."""
+        """Return the state one iteration on. Y and Y2 stand for the multipliers divided by mu.
+
+        Each update is found as a change, from the residuals. These shrink with the multipliers, so they keep all
+        their digits where X - X Z would lose them.
+        """
         mu = old.mu
-        R = self.stack.X + old.Y  # each update below subtracts its own term, in place
+        R = old.fit + old.Y  # each update below subtracts its own change, in place
 
         # (I + X^T X) Z + (2 / mu) Z sum_v g_v L_v = X^T (X + Y - X D - E) + J - Y2
-        Z = self._update_Z(R, old)
-        R -= self.stack.A @ Z
+        Z, change = self._update_Z(R, old)
         # J = svt(Z + Y2, 1 / mu),   Y2 += Z - J
-        J, Y2 = self._update_J(Z, old.Y2, mu)
+        Y2, leading = self._update_J(Z, old)
         # D_v = (X_v^T X_v + (2 lambda_d / mu) I)^-1 X_v^T (X_v + Y_v - X_v Z - E_v)
-        XD = self._update_D(R, old.E, mu)
-        R -= XD
-        # E_v = shrink_columns(X_v + Y_v - X_v Z - X_v D_v, lambda_e / mu)
-        E, longest = self._update_E(R, mu)
-        R -= E
-        # Y_v += X_v - X_v (Z + D_v) - E_v
-        Y = R
+        XD = self._update_D(R, old.XD, mu)
+        # E_v = shrink_columns(X_v + Y_v - X_v Z - X_v D_v, lambda_e / mu),   Y_v += X_v - X_v (Z + D_v) - E_v
+        E, Y, longest = self._update_E(R, old.E, mu)
         # g_v = (m w_v)^2
         g = self._update_g(Z) if self.settings.learned else old.g
 
-        error = self._error(Z - J, Y - old.Y)
+        fit, split = Y - old.Y, Y2 - old.Y2
         next_mu = min(self.settings.growth * mu, MU_LIMIT)
         Y *= mu / next_mu
         Y2 *= mu / next_mu
-        change, critical = Z - old.Z, max(old.critical_lambda_e, mu * longest)
-        momentum = _momentum(change, old.change)
-        return State(next_mu, Z, J, XD, E, Y, Y2, g, change, momentum, critical, (*old.history, error))
+        momentum, critical = _momentum(change, old.change), max(old.critical_lambda_e, mu * longest)
+        history = (*old.history, self._error(split, fit))
+        return State(next_mu, Z, XD, E, Y, Y2, fit, split, g, leading, change, momentum, critical, history)
 
-    def _update_Z(self, R: Tensor, old: State) -> Tensor:
-        unexplained = R - old.E
-        unexplained -= old.XD
-        right = self.stack.A.T @ unexplained
-        right += old.J
-        right -= old.Y2
-        return self.graphs.solve(right, old.mu, old.g, old.Z + old.momentum * old.change)
+    def _update_Z(self, R: Tensor, old: State) -> tuple[Tensor, Tensor]:
+        """Return Z, and the change of its leading rows. The graphs hold the others too near zero to matter yet."""
+        xp = namespace(R)
+        k = max(int(xp.sum(old.mu * self.graphs.a >= self.dormant)), min(LEAST_ROWS, len(old.Z)))
+        A = self.stack.A[:, :k]
+        right = A.T @ R
+        right -= old.split[:k]
+        right -= old.Y2[:k]
+        guess = zeros(right.shape, R)
+        guess[: len(old.change)] = old.momentum * old.change
+        change = self.graphs.solve(right, old.Z[:k], old.mu, old.g, guess)
+        R -= A @ change
+        Z = xp.asarray(old.Z, copy=True)
+        Z[:k] += change
+        return Z, change
 
-    def _update_J(self, Z: Tensor, Y2: Tensor, mu: float) -> tuple[Tensor, Tensor]:
-        """Return J and the next Y2, which is what the thresholding removes."""
-        Y2 = Z + Y2
-        J = svt(Y2, 1 / mu)
-        Y2 -= J
-        return J, Y2
+    def _update_J(self, Z: Tensor, old: State) -> tuple[Tensor, Tensor | None]:
+        """Return the next Y2, which is what the thresholding removes, and the leading vectors."""
+        Y2, tau = Z + old.Y2, 1 / old.mu
+        tol = min(SVT_TOL * frobenius(Z), SVT_SHARE * tau) if self.settings.large else 0
+        J = svt(Y2, tau, old.leading, tol)
+        if len(J.left):
+            Y2 -= J.dense()
+        return Y2, J.start
 
-    def _update_D(self, R: Tensor, E: Tensor, mu: float) -> Tensor:
+    def _update_D(self, R: Tensor, XD: Tensor, mu: float) -> Tensor:
         """Return X_v D_v. In these coordinates the ridge regression only scales rows."""
-        XD = R - E
-        XD *= self.stack.s * self.stack.ridge(2 * self.settings.lambda_d / mu)
-        return XD
+        squares, penalty = self.stack.s**2, 2 * self.settings.lambda_d / mu
+        change = squares / (squares + penalty) * R
+        change -= penalty / (squares + penalty) * XD
+        R -= change
+        change += XD
+        return change
 
-    def _update_E(self, R: Tensor, mu: float) -> tuple[Tensor, float]:
-        """Return E, and the greatest length of a column before it was shrunk."""
-        xp, views = namespace(R), [R[rows] for rows in self.stack.rows]
-        lengths = [column_norms(R_v) for R_v in views]
-        E = xp.concat([R_v * shrinkage(length, self.lambda_e / mu) for R_v, length in zip(views, lengths)])
-        return E, max(float(xp.max(length)) for length in lengths)
+    def _update_E(self, R: Tensor, E: Tensor, mu: float) -> tuple[Tensor, Tensor, float]:
+        """Return E, the next Y, which is what the shrinking removes, and the greatest length of a column."""
+        xp, tau, longest = namespace(R), self.lambda_e / mu, 0.0
+        E = E + R
+        for rows in self.stack.rows:
+            lengths = column_norms(E[rows])
+            xp.multiply(E[rows], tau / xp.clip(lengths, tau, None), out=R[rows])
+            longest = max(longest, float(xp.max(lengths)))
+        E -= R
+        return E, R, longest
 
     def _update_g(self, Z: Tensor) -> list[float]:
         w = inverse_weights(self.graphs.roughness(Z))
@@ -209,7 +242,10 @@ class ADMM:
 def _momentum(change: Tensor, previous: Tensor) -> Tensor:
     """Return for each row (r, 1) the multiple of the previous change that is nearest to this one."""
     xp = namespace(change)
-    ratios = xp.einsum("ij,ij->i", change, previous) / (xp.einsum("ij,ij->i", previous, previous) + TINY)
+    tiny, shared = float(xp.finfo(change.dtype).smallest_normal), change[: len(previous)]
+    ratios = zeros(len(change), change)
+    ratios[: len(previous)] = xp.einsum("ij,ij->i", shared, previous)
+    ratios[: len(previous)] /= xp.einsum("ij,ij->i", previous, previous) + tiny
     return xp.clip(ratios, 0, MAX_MOMENTUM)[:, None]
 
 
@@ -238,7 +274,7 @@ def representation(views: Views, settings: Parameters, lambda_e: float) -> Repre
     while not admm.finished(state):
         state = admm.step(state)
     stack = admm.stack
-    R = stack.X - stack.A @ state.Z - state.XD
+    R = state.fit + state.E
     errors = np.array([frobenius(R[rows]) for rows in stack.rows])
     return Representation(state.Z, state.XD / stack.s, admm.graphs.roughness(state.Z), errors, state.history)
 
@@ -276,7 +312,7 @@ class ManifoldClusterer(SubspaceClusterer):
     graph: EdgeWeights = "adaptive"
     growth: Annotated[Positive, Field(gt=1)] = 1.9
     max_iter: Count = 90
-    tol: Positive = 1e-6
+    tol: Positive = TOL
 
     _learns_weights: ClassVar[bool] = False
 
@@ -284,7 +320,8 @@ class ManifoldClusterer(SubspaceClusterer):
         return super()._dense_arrays(n_samples, dims) + working_arrays(n_samples, dims)
 
     def _solve(self, views: Views) -> Solution:
-        stack = stacked(views, self.device)
+        single = self._is_single(views) and self.tol >= TOL
+        stack = stacked(views, self.device, single)
         settings = Parameters(
             lambda_d=self.lambda_d,
             graph=NeighborGraph(self.graph, self.n_neighbors),
@@ -293,6 +330,8 @@ class ManifoldClusterer(SubspaceClusterer):
             max_iter=self.max_iter,
             tol=self.tol,
             device=self.device,
+            large=self._is_large(views),
+            single=single,
         )
         found = representation(views, settings, self.lambda_e)
         self.view_weights_ = self._view_weights(found)

@@ -2,7 +2,7 @@
 
     Z <- soft_Omega(scale Z + B u),   with the diagonal held at zero,
 
-where B (n, r) is a whitened copy of the samples, and all else needs only the r numbers B^T z per column.
+where the rows of B (n, r) stand for the samples, and all else needs only the r numbers B^T z per column.
 
 On a CPU, similar samples are solved together in blocks that fit the cache. Most rows of such a block are zero,
 and stay so for a while: entry i of B u moves by at most ||B_i|| ||change of u||. A row is computed only once
@@ -14,16 +14,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from mvbench.arrays import Array, dense
 from mvbench.errors import InputError
 from mvbench.numerics.constants import EPS
 from mvbench.numerics.device import Tensor, namespace, row_major, to_device, to_numpy, zeros
-from mvbench.numerics.proximal import column_norms
-from mvbench.numerics.svd import ThinSVD, view_svd
+from mvbench.numerics.svd import view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
+SPARSE_FROM, SPARSE_BELOW = 100, 0.08
+"""A sparse product pays from this many columns of B on, and below this share of non-zero entries."""
 MOSTLY = 0.8
 """Above this share of the rows, it is cheaper to take them all than to pick them out."""
 GROUPING_AXES = 32
@@ -43,16 +45,6 @@ def least_coherence(view: Views) -> float:
             "in one view no two samples have a feature in common, so none can represent another; leave it out"
         )
     return float(nearest[nearest > noise].min())
-
-
-def whitened(view: ThinSVD, ridge: float) -> tuple[Tensor, Tensor, Tensor]:
-    """Return B (n, r) with B B^T = G (G + ridge I)^-1 for the Gram matrix G, and the columns w and gain (r, 1).
-
-    B^T B = diag(w), and X = U diag(gain) B^T.
-    """
-    s = view.s[:, None]
-    gain = (s**2 + ridge) ** 0.5
-    return row_major((s / gain * view.Vt).T), (s / gain) ** 2, gain
 
 
 @cached
@@ -88,38 +80,44 @@ class Block:
 
     Parameters
     ----------
-    B : array of shape (n, r)
     columns : array of shape (b,)
     Omega : array of shape (n, b)
         The thresholds. The block takes this array over.
     """
 
-    def __init__(self, B: Tensor, columns: Tensor, Omega: Tensor) -> None:
-        self.xp = xp = namespace(B)
-        self.B, self.columns, self.Omega = B, columns, Omega
-        self.own = row_major(B[columns].T)  # B^T I for these columns
-        self.diagonal = columns, xp.arange(len(columns), device=B.device)
+    def __init__(self, columns: Tensor, Omega: Tensor) -> None:
+        self.xp = xp = namespace(Omega)
+        self.columns, self.Omega = columns, Omega
+        self.diagonal = columns, xp.arange(len(columns), device=Omega.device)
         Omega[self.diagonal] = math.inf
         self.Z = Rows(columns[:0], Omega[:0])
-        self.u = zeros(self.own.shape, B)
-        self.lengths = column_norms(B.T)
-        self.slack = xp.min(Omega, axis=1)  # how far each row of B u is, at least, from its thresholds
-        self.held = self.slack < 0  # the rows that Z stores
         self.n_iter = 0
 
     def step(self, tol: float | None) -> tuple[float, bool]:
         """Do one iteration. Return ||X - X Z||_F^2 for these columns, and whether they are within tol, if any."""
         raise NotImplementedError
 
-    def threshold(self, u: Tensor, scale: float = 1) -> Tensor:
-        """Update Z, and return B^T Z."""
+
+class Screen:
+    """Thresholds the columns of a block, in the rows that may cross their thresholds Omega (n, b).
+
+    ``lengths`` (n,) bounds how far each row of B u moves when u moves by 1, in whichever norm the caller has.
+    """
+
+    def __init__(self, B: Tensor, Omega: Tensor, lengths: Tensor) -> None:
+        self.xp = xp = namespace(B)
+        self.B, self.Omega, self.lengths = B, Omega, lengths
+        self.slack = xp.min(Omega, axis=1)  # how far each row of B u is, at least, from its thresholds
+        self.held = self.slack < 0  # the rows that Z stores
+
+    def threshold(self, Z: Rows, u: Tensor, moves: Tensor, scale: float = 1) -> Rows:
+        """Return the next Z, given how far each column of u has moved since the last."""
         xp = self.xp
-        self.slack -= self.lengths * xp.max(column_norms(u - self.u))
-        self.u = u
+        self.slack -= self.lengths * xp.max(moves)
         due, rows = self._widen((self.slack <= 0) | self.held)
         S = self.B[rows] @ u
-        S[EVERY if len(S) == len(self.Z.values) else self.held[rows]] += (
-            self.Z.values if scale == 1 else scale * self.Z.values
+        S[EVERY if len(S) == len(Z.values) else self.held[rows]] += (
+            Z.values if scale == 1 else scale * Z.values
         )
         excess = xp.abs(S)
         excess -= self.Omega[rows]
@@ -130,13 +128,24 @@ class Block:
         self.held = xp.zeros_like(due)
         self.held[rows] = alive
         index = EVERY if rows is EVERY and kept is EVERY else xp.nonzero(self.held)[0]
-        self.Z = Rows(index, xp.copysign(xp.clip(excess[kept], 0.0, None), S[kept]))
-        return self.B[index].T @ self.Z.values
+        return Rows(index, xp.copysign(xp.clip(excess[kept], 0.0, None), S[kept]))
 
     def _widen(self, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Return a mask and its index, both grown to everything if that is nearly so already."""
         index = self.xp.nonzero(mask)[0]
         return (self.xp.ones_like(mask), EVERY) if len(index) >= MOSTLY * len(mask) else (mask, index)
+
+
+def times_transposed(B: Tensor, Z: Rows) -> Tensor:
+    """Return B^T Z. On a CPU, a Z that is mostly zero even in its own rows is multiplied as a sparse matrix."""
+    if isinstance(B, np.ndarray) and B.shape[1] >= SPARSE_FROM:
+        filled, b = np.flatnonzero(Z.values.T != 0), Z.values.shape[1]
+        if len(filled) < SPARSE_BELOW * Z.values.size:
+            columns, rows = np.divmod(filled, len(Z.values))
+            index = rows if Z.index is EVERY else Z.index[rows]
+            parts = Z.values[rows, columns], index, np.searchsorted(columns, np.arange(b + 1))
+            return row_major((sparse.csr_array(parts, shape=(b, len(B))) @ B).T)
+    return B[Z.index].T @ Z.values
 
 
 def run(blocks: Sequence[Block], *, max_iter: int, tol: float) -> Trace:
@@ -158,8 +167,8 @@ def run(blocks: Sequence[Block], *, max_iter: int, tol: float) -> Trace:
 
 def magnitudes(blocks: Sequence[Block]) -> Tensor:
     """Return |Z|^T (n, n): row j holds the sizes of the coefficients that represent sample j."""
-    n = len(blocks[0].B)
-    result = zeros((n, n), blocks[0].B)
+    n = len(blocks[0].Omega)
+    result = zeros((n, n), blocks[0].Omega)
     for block in blocks:
         Z = zeros(block.Omega.shape, result)
         Z[block.Z.index] = abs(block.Z.values)

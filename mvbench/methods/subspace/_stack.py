@@ -13,9 +13,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+import numpy as np
+
 from mvbench.methods.subspace._base import absolute_symmetric
 from mvbench.numerics.device import Tensor, namespace, to_numpy
-from mvbench.numerics.svd import thin_svd, view_svd
+from mvbench.numerics.svd import ThinSVD, thin_svd, view_svd
 from mvbench.numerics.views import Views, cached
 
 
@@ -59,11 +61,18 @@ def working_arrays(n_samples: int, dims: Sequence[int]) -> float:
 
 
 @cached
-def stacked(views: Views, device: str) -> Stack:
-    """Return the views in these coordinates."""
+def _whole(views: Views, device: str) -> ThinSVD:
     svds = [view_svd(view, device) for view in views.each()]
-    xp = namespace(svds[0].s)
+    if len(svds) == 1:
+        return svds[0]
+    return thin_svd(np.concatenate([to_numpy(part.X) for part in svds]), device)
+
+
+@cached
+def stacked(views: Views, device: str, single: bool) -> Stack:
+    """Return the views in these coordinates, in single or double precision."""
+    svds = [view_svd(view, device).with_precision(single) for view in views.each()]
+    xp, whole = namespace(svds[0].s), _whole(views, device).with_precision(single)
     X, s = xp.concat([part.X for part in svds]), xp.concat([part.s for part in svds])
     rows = [slice(*ends) for ends in pairwise(accumulate((len(part.s) for part in svds), initial=0))]
-    whole = thin_svd(to_numpy(X), device) if len(views) > 1 else svds[0]
     return Stack(X=X, s=s[:, None], rows=rows, basis=whole.Vt, A=X @ whole.Vt.T, gram=whole.s**2)

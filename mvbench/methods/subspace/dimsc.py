@@ -6,14 +6,16 @@ Laplacian L_v of the inner products, and K_v = H Z_v^T Z_v H for the centring ma
 by ten sweeps over the views, each solving G_v Z + Z (lambda_s L_v + lambda_v sum_{w != v} K_w) = G_v.
 
 With X_v = U diag(s) Vt, the solver holds T_v = Vt Z_v H. Its rows are independent systems with a dominant
-diagonal, solved by conjugate gradients in O(n r R) a step, for the sum R of the ranks. Where R is near n, or the
-steps would cost more than O(n^3), an eigendecomposition solves them instead.
+diagonal, solved by conjugate gradients in O(n r min(R, n)) a step, for the sum R of the ranks. Where the steps
+would cost more than O(n^3), an eigendecomposition solves them instead.
 
 Departures: the equation is singular if rank X_v < n, and the authors' program returns whichever solution
 rounding error gives; this returns the one of least norm. L_v is built from absolute inner products, so that it is
 positive semidefinite on signed features too.
 """
 
+import functools
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -22,8 +24,9 @@ from typing import NamedTuple
 from mvbench.arrays import dense
 from mvbench.methods.base import Info, NonNegative, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric
-from mvbench.numerics.device import Tensor, eye, namespace, to_device
+from mvbench.numerics.device import Tensor, eye, namespace, to_device, zeros
 from mvbench.numerics.krylov import conjugate_gradients
+from mvbench.numerics.precision import eigh, is_single, like
 from mvbench.numerics.proximal import frobenius
 from mvbench.numerics.svd import ThinSVD, view_svd
 from mvbench.numerics.sylvester import solve_diagonalized
@@ -31,50 +34,65 @@ from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 SWEEPS = 10
-TOL = 1e-8
-"""The relative error at which conjugate gradients stop."""
-USUAL_STEPS = 15
-"""Conjugate gradients are tried only if this many steps cost less than the eigendecomposition."""
+TOL, SINGLE_TOL = 1e-8, 1e-5
+"""The relative errors at which conjugate gradients stop."""
+EIGH_COST, ELEMENTWISE_COST = 4, 150
+"""In multiplications: an eigendecomposition over n^3, and a step's elementwise work over r n."""
+SMOOTH = 3
+"""Single precision needs lambda_s ||G_v|| above this. With less smoothing the sweeps magnify rounding errors."""
 
 
 class Coefficient(NamedTuple):
-    """The n x n matrix diag(degrees) - weights + F^T diag(signs) F. ``weights`` may be None."""
+    """The n x n matrix diag(degrees) + whole + F^T diag(factors) F. ``whole`` may be None."""
 
     degrees: Tensor
-    weights: Tensor | None
+    whole: Tensor | None
     F: Tensor
-    signs: Tensor
+    factors: Tensor
 
-    def plus_gram(self, F: Tensor, weight: float) -> "Coefficient":
-        """Add weight F^T F."""
-        xp = namespace(F)
-        signs = xp.concat([self.signs, weight * xp.ones_like(F[:, 0])])
-        return self._replace(F=xp.concat([self.F, F]), signs=signs)
+    @classmethod
+    def gram(cls, F: Tensor, factor: float, thin: bool) -> "Coefficient":
+        """Return factor F^T F, which is multiplied out unless it is to stay thin."""
+        degrees = zeros(F.shape[1], F)
+        if thin:
+            return cls(degrees, None, F, zeros(len(F), F) + factor)
+        whole = F.T @ F
+        whole *= factor
+        return cls(degrees, whole, F[:0], degrees[:0])
+
+    @classmethod
+    def sum(cls, terms: Sequence["Coefficient"]) -> "Coefficient":
+        degrees, wholes, F, factors = zip(*terms)
+        xp, wholes = namespace(F[0]), tuple(part for part in wholes if part is not None)
+        whole = functools.reduce(operator.add, wholes) if wholes else None
+        return cls(sum(degrees), whole, xp.concat(F), xp.concat(factors))
 
     def diagonal(self) -> Tensor:
-        loops = 0 if self.weights is None else namespace(self.F).linalg.diagonal(self.weights)
-        return self.degrees - loops + self.signs @ self.F**2
+        loops = 0 if self.whole is None else namespace(self.F).linalg.diagonal(self.whole)
+        return self.degrees + loops + self.factors @ self.F**2
 
-    def premultiplied(self, T: Tensor) -> Tensor:
-        """Return T times this matrix."""
-        result = (T @ self.F.T * self.signs) @ self.F
-        result += T * self.degrees
-        return result if self.weights is None else result - T @ self.weights
+    def premultiplied(self, T: Tensor, shifts: Tensor) -> Tensor:
+        """Return T times this matrix, plus T with its rows scaled by the shifts (r, 1)."""
+        result = shifts + self.degrees
+        result *= T
+        if len(self.F):
+            result += (T @ self.F.T * self.factors) @ self.F
+        if self.whole is not None:
+            result += T @ self.whole
+        return result
 
     def dense(self) -> Tensor:
-        result = (self.F.T * self.signs) @ self.F + eye(len(self.degrees), self.F) * self.degrees
-        return result if self.weights is None else result - self.weights
+        result = (self.F.T * self.factors) @ self.F + eye(len(self.degrees), self.F) * self.degrees
+        return result if self.whole is None else result + self.whole
 
 
-def smoothness(view: Views, device: str, lambda_s: float) -> Coefficient:
-    """Return lambda_s L. Without negative inner products, the graph is G and has the view's rank."""
-    X = view_svd(view, device).X
-    zero = Coefficient(0 * X[0], None, X[:0], X[:0, 0])
+def smoothness(view: Views, X: Tensor, device: str, lambda_s: float, thin: bool) -> Coefficient:
+    """Return lambda_s L, given U^T X. Without negative inner products, the graph is G and has the view's rank."""
+    xp = namespace(X)
     if view[0].min() >= 0:
-        degrees = namespace(X).sum(X, axis=1) @ X
-        return zero._replace(degrees=lambda_s * degrees).plus_gram(X, -lambda_s)
-    weights = lambda_s * abs(to_device(dense(view[0] @ view[0].T), device))
-    return zero._replace(degrees=namespace(X).sum(weights, axis=1), weights=weights)
+        return Coefficient.gram(X, -lambda_s, thin)._replace(degrees=lambda_s * xp.sum(X, axis=1) @ X)
+    weights = like(lambda_s * abs(to_device(dense(view[0] @ view[0].T), device)), X)
+    return Coefficient(xp.sum(weights, axis=1), -weights, X[:0], X[:0, 0])
 
 
 def centered(T: Tensor) -> Tensor:
@@ -82,39 +100,55 @@ def centered(T: Tensor) -> Tensor:
     return T - namespace(T).mean(T, axis=1, keepdims=True)
 
 
-def update(view: ThinSVD, B: Coefficient, start: Tensor) -> Tensor:
-    """Solve diag(s^2) T + T B = diag(s^2) Vt H. B annihilates constants, so the rows of T stay centred."""
-    xp, (r, n) = namespace(start), start.shape
-    a = view.s[:, None] ** 2
-    R = a * centered(view.Vt)
+class Update:
+    """Solves diag(s^2) T + T B = diag(s^2) Vt H for one view. B annihilates constants, so T's rows stay centred."""
 
-    def apply(T: Tensor) -> Tensor:
-        return a * T + B.premultiplied(T)
+    def __init__(self, view: ThinSVD) -> None:
+        self.a = view.s[:, None] ** 2
+        self.R = self.a * centered(view.Vt)
+        self.iterates = True
 
-    # In multiplications, an eigendecomposition costs about 4 n^3, and a step's elementwise work 150 r n.
-    step_cost = r * n * (2 * len(B.F) + (0 if B.weights is None else n) + 150)
-    if (affordable := 4 * n**3 // step_cost) >= USUAL_STEPS:
-        inverse = 1 / (a + xp.abs(B.diagonal()))
-        steps = conjugate_gradients(apply, lambda E: centered(E * inverse), R - apply(start))
-        for correction, error in islice(steps, affordable):
+    def __call__(self, B: Coefficient, start: Tensor) -> Tensor:
+        """Return T."""
+        if self.iterates and (T := self._iterated(B, start)) is not None:
+            return T
+        self.iterates = False  # a view's systems are much alike
+        b, Q = eigh(B.dense())
+        return centered(solve_diagonalized(self.a[:, 0], self.R, abs(b), Q))
+
+    def _iterated(self, B: Coefficient, start: Tensor) -> Tensor | None:
+        """Return T, unless conjugate gradients would cost more than an eigendecomposition."""
+        (r, n), tol = start.shape, SINGLE_TOL if is_single(start) else TOL
+        step_cost = r * n * (2 * len(B.F) + (0 if B.whole is None else n) + ELEMENTWISE_COST)
+        affordable = (EIGH_COST * n + 2 * r) * n**2 // step_cost
+        inverse = 1 / (self.a + abs(B.diagonal()))
+        steps = conjugate_gradients(
+            lambda T: B.premultiplied(T, self.a),
+            lambda E: centered(E * inverse),
+            self.R - B.premultiplied(start, self.a),
+        )
+        for correction, error in islice(steps, affordable + 1):
             T = start + correction
-            if frobenius(error) <= TOL * frobenius(T):
+            T += error
+            if frobenius(error) <= tol * frobenius(T):
                 return T
-    b, Q = xp.linalg.eigh(B.dense())
-    return centered(solve_diagonalized(view.s**2, R, xp.abs(b), Q))
+        return None
 
 
-def solve(views: list[ThinSVD], smooth: list[Coefficient], lambda_v: float) -> tuple[list[Tensor], Trace]:
+def solve(
+    views: list[ThinSVD], smooth: list[Coefficient], lambda_v: float, thin: bool
+) -> tuple[list[Tensor], Trace]:
     """Return each Vt Z_v (r, n), and how much each sweep changed them."""
-    T = [update(view, B, 0 * view.Vt) for view, B in zip(views, smooth)]
+    updates = [Update(view) for view in views]
+    T = [update(B, 0 * update.R) for update, B in zip(updates, smooth)]
+    grams = [Coefficient.gram(part, lambda_v, thin) for part in T]  # lambda_v K_v, where K_v = T_v^T T_v
     trace = Trace("change")
     for sweep in range(1, SWEEPS + 1):
         change = 0.0
-        for v, (view, B) in enumerate(zip(views, smooth)):
-            # G_v Z_v + Z_v (lambda_s L_v + lambda_v sum_{w != v} K_w) = G_v, where K_w = T_w^T T_w
-            for other in T[:v] + T[v + 1 :]:
-                B = B.plus_gram(other, lambda_v)
-            last, T[v] = T[v], update(view, B, T[v])
+        for v, update in enumerate(updates):
+            # G_v Z_v + Z_v (lambda_s L_v + lambda_v sum_{w != v} K_w) = G_v
+            last, T[v] = T[v], update(Coefficient.sum([smooth[v], *grams[:v], *grams[v + 1 :]]), T[v])
+            grams[v] = Coefficient.gram(T[v], lambda_v, thin)
             change += frobenius(T[v] - last) ** 2
         trace.record(change**0.5, converged=sweep == SWEEPS)
     return [part + view.Vt - centered(view.Vt) for view, part in zip(views, T)], trace
@@ -155,8 +189,13 @@ class DiMSC(SubspaceClusterer):
 
     def _solve(self, views: Views) -> Solution:
         svds = [view_svd(view, self.device) for view in views.each()]
-        smooth = [smoothness(view, self.device, self.lambda_s) for view in views.each()]
-        T, trace = solve(svds, smooth, self.lambda_v)
+        is_smooth = self.lambda_s * min(float(svd.s[0]) for svd in svds) ** 2 > SMOOTH
+        svds = [svd.with_precision(self._is_single(views) and is_smooth) for svd in svds]
+        thin = 2 * sum(len(svd.s) for svd in svds) < views.n_samples
+        smooth = [
+            smoothness(view, svd.X, self.device, self.lambda_s, thin) for view, svd in zip(views.each(), svds)
+        ]
+        T, trace = solve(svds, smooth, self.lambda_v, thin)
         return self._cluster(
             absolute_symmetric(sum(abs(view.Vt.T @ part) for view, part in zip(svds, T))), trace, n_init=10
         )

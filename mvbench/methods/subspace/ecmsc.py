@@ -5,8 +5,8 @@ without the authors' code. With samples in columns, and Theta_ij = ||f_i - f_j||
     subject to   X_v = X_v Z_v + E_v,   diag(Z_v) = 0.
 
 Round t = 0, 1, 2 sets l1 = eta^-t, l2 = alpha and l3 = beta eta^t, solves each view's weighted l1 problem by ADMM
-with the split C = Z, and renews F. With B B^T = G (I + G)^-1, the multiplier of C = Z is B p for some p (r, n),
-so neither it nor C is formed. An iteration costs at most O(n^2 r + n d r), and less as Z is sparse (see `_sparse`).
+with the split C = Z, and renews F. With d < n features an iteration costs at most O(n^2 d), and less as Z is
+sparse (see `_sparse`). With more it costs O(n^3) and two products with the view, which may be sparse.
 
 Ours, not the paper's: three rounds, the row-normalised embedding, the penalty's schedule and the stopping rule.
 """
@@ -18,13 +18,24 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from mvbench.arrays import Array, Sparse, dense
 from mvbench.methods.base import Info, NonNegative, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, penalties
-from mvbench.methods.subspace._sparse import Block, column_groups, least_coherence, magnitudes, run, whitened
-from mvbench.numerics.device import Tensor, eye, namespace, row_major, to_device, to_numpy, zeros
-from mvbench.numerics.proximal import frobenius, max_abs
+from mvbench.methods.subspace._sparse import (
+    EVERY,
+    Block,
+    Rows,
+    Screen,
+    column_groups,
+    least_coherence,
+    magnitudes,
+    run,
+    times_transposed,
+)
+from mvbench.numerics.device import Tensor, beside, eye, namespace, row_major, to_device, to_numpy, zeros
+from mvbench.numerics.precision import double, solve_definite, with_precision
+from mvbench.numerics.proximal import max_abs, soft
 from mvbench.numerics.spectral import spectral_embedding
-from mvbench.numerics.svd import to_features, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
@@ -34,70 +45,154 @@ BLOCK = 128
 """Columns solved together, so that their arrays fit the CPU's cache."""
 
 
-class WhitenedView(NamedTuple):
-    """One view as X = U diag(gain) B^T, where B^T B = diag(w)."""
+class Prepared(NamedTuple):
+    """One view, in which equal features may be merged."""
 
-    B: Tensor
-    gain: Tensor
-    w: Tensor
-    times_U: Callable[[Tensor], Tensor]
-    times_Ut: Callable[[Tensor], Tensor]
+    samples: Tensor
+    """X^T (n, d), with each feature multiplied by its number of copies."""
+    features: Tensor
+    """X (d, n)."""
+    copies: Tensor
+    """(d,)."""
+    inverse: Tensor
+    """(I + X X^T)^-1 if there are fewer features than samples, or else (I + G)^-1."""
+    lengths: Tensor | None
+    """In the first case, each sample's length in the norm of that inverse."""
     groups: list[Tensor]
     mu_start: float
 
 
-def prepare(view: Views, device: str) -> WhitenedView:
-    """Prepare a view. For a wide sparse one, U = X V / s is applied but never formed."""
-    svd, X = view_svd(view, device), view[0]
-    s, Vt = svd.s[:, None], svd.Vt
-    if sparse.issparse(X) and X.shape[1] > X.shape[0]:
-        X = X[:, np.unique(X.indices)]  # a feature that no sample has keeps a zero multiplier
-        samples, features, inverse = to_device(X, device), to_device(X.T.tocsr(), device), Vt / s
-        maps = (lambda R: features @ (inverse.T @ R), lambda Q: inverse @ (samples @ Q))
+def distinct_features(X: Sparse) -> tuple[Sparse, Array]:
+    """Return the different non-zero columns of X, and how often each occurs. Most words of a text occur once."""
+    X = sparse.csr_array(X[:, np.unique(X.indices)])
+    marks = X.T @ np.random.default_rng(0).standard_normal((X.shape[0], 2))
+    _, first, copies = np.unique(marks, axis=0, return_index=True, return_counts=True)
+    return X[:, first], copies.astype(float)
+
+
+def prepare(view: Views, device: str, single: bool) -> Prepared:
+    """Prepare a view. It stays sparse if it has more features than samples."""
+    X, (n, d), lengths = view[0], view[0].shape, None
+    if d >= n and sparse.issparse(X):
+        X, copies = distinct_features(X)
+        samples, features = X @ sparse.diags_array(copies), X.T.tocsr()
     else:
-        U = namespace(s).concat(list(to_features(view, device, eye(len(s), s))))
-        maps = (lambda R: U @ R, lambda Q: U.T @ Q)
-    B, w, gain = whitened(svd, 1)
-    return WhitenedView(B, gain, w, *maps, column_groups(view, device, BLOCK), 1 / least_coherence(view))
+        samples, features, copies = dense(X), dense(X).T, np.ones(d)
+    gram = to_device(dense(features @ samples if d < n else samples @ features), device)
+    identity = eye(len(gram), gram)
+    inverse = with_precision(solve_definite(gram + identity, identity), single)
+    samples, features, copies = (
+        to_device(with_precision(part, single), device) for part in (samples, features, copies)
+    )
+    if d < n:
+        lengths = abs(namespace(gram).einsum("ij,ij->i", samples @ inverse, samples)) ** 0.5
+    groups = column_groups(view, device, BLOCK)
+    return Prepared(samples, features, copies, inverse, lengths, groups, 1 / least_coherence(view))
 
 
 class _Columns(Block):
-    """The ADMM of one view. The block's Z is mu Z, so that the thresholds stay fixed."""
+    """The ADMM of one view. The block's Z is mu Z, so that the thresholds stay fixed.
 
-    def __init__(self, view: WhitenedView, columns: Tensor, Omega: Tensor) -> None:
-        super().__init__(view.B, columns, Omega)
+    A subclass holds C and Y, the multiplier of C = Z, in its own way.
+    """
+
+    def __init__(self, view: Prepared, columns: Tensor, Omega: Tensor) -> None:
+        super().__init__(columns, Omega)
         self.view, self.schedule = view, penalties(view.mu_start, GROWTH, MU_LIMIT, MAX_ITER)
         self.mu = view.mu_start
-        self.Q: Tensor = 0.0  # the multiplier of X = X C + E, from which E follows
-        self.c = self.own  # B^T C, standing for X - E, which starts at X
-        # The multipliers' coordinates, U^T Q / gain and p, and their last changes.
-        self.q = self.p = self.dq = self.dp = self.u
+        self.own = self.fitted = self.own_samples()  # fitted is X C. It stands for X - E, which starts at X
+        # The multiplier of X = X C + E, from which E follows, and its last change.
+        self.Q = self.dQ = zeros(self.own.shape, Omega)
 
     def step(self, tol: float | None) -> tuple[float, bool]:
-        view, (mu, _) = self.view, next(self.schedule)
+        mu, _ = next(self.schedule)
         growth, self.mu = mu / self.mu, mu
-        # Z = off(soft(C + Y / mu, Omega / mu)), where Y = B p is the multiplier of C = Z
-        z = self.threshold(self.p + growth * self.dp, growth)
+        target = mu * self.fitted
+        target += self.Q
+        target += growth * self.dQ
+        # Z = off(soft(C + Y / mu, Omega / mu))
         # C = (I + G)^-1 (X^T (X - E + Q / mu) + Z - Y / mu),   Y += mu (C - Z)
-        b = z - view.w * self.p  # mu B^T (Z - B p / mu)
-        p = mu * self.c + self.q + growth * self.dq - b
-        self.c = (b + view.w * p) / mu
+        self.fitted = self.update_Z_and_C(target, growth)
+        self.fitted /= mu
         # E = soft(X - X C + Q / mu, 1 / mu),   Q += mu (X - X C - E), which together clip Q
-        misfit = view.gain * (self.own - self.c)
-        Q = view.times_U(mu * misfit)
+        Q = self.own - self.fitted
+        error = float(self.view.copies @ self.xp.einsum("ij,ij->i", Q, Q))
+        Q *= mu
         Q += self.Q
         Q = self.xp.clip(Q, -1.0, 1.0)
-        q = view.times_Ut(Q) / view.gain
-        self.dp, self.dq = p - self.p, q - self.q
+        self.Q, self.dQ = Q, Q - self.Q
         # Each constraint's residual is the change of its multiplier, over mu.
-        done = tol is not None and max_abs(Q - self.Q) < mu * tol and max_abs(self.B @ self.dp) < mu * tol
-        self.Q, self.q, self.p = Q, q, p
-        return frobenius(misfit) ** 2, done
+        done = tol is not None and max_abs(self.dQ) < mu * tol and max_abs(self.change_of_Y()) < mu * tol
+        return error, done
+
+    def own_samples(self) -> Tensor:
+        """Return these columns of X."""
+        raise NotImplementedError
+
+    def update_Z_and_C(self, target: Tensor, growth: float) -> Tensor:
+        """Return mu X C, given mu (X - E) + Q, which may be overwritten."""
+        raise NotImplementedError
+
+    def change_of_Y(self) -> Tensor:
+        raise NotImplementedError
 
 
-def represent(view: WhitenedView, Omega: Tensor) -> tuple[Tensor, Trace]:
+class _NarrowColumns(_Columns):
+    """With fewer features than samples, Y = X^T p for some p (d, b), and neither it nor C is formed."""
+
+    def __init__(self, view: Prepared, columns: Tensor, Omega: Tensor) -> None:
+        super().__init__(view, columns, Omega)
+        self.screen = Screen(view.samples, Omega, view.lengths)
+        self.p = self.dp = self.u = self.Q
+        self.t = self.dt = self.v = self.Q  # (I + X X^T) times each of those
+
+    def own_samples(self) -> Tensor:
+        return row_major(self.view.samples[self.columns].T)
+
+    def update_Z_and_C(self, target: Tensor, growth: float) -> Tensor:
+        u, v = self.p + growth * self.dp, self.t + growth * self.dt
+        moves = abs(self.xp.einsum("ij,ij->j", u - self.u, v - self.v)) ** 0.5
+        self.Z, self.u, self.v = self.screen.threshold(self.Z, u, moves, growth), u, v
+        b = times_transposed(self.view.samples, self.Z)  # to be mu X (Z - Y / mu)
+        b -= self.t
+        b += self.p
+        t = target - b
+        p = self.view.inverse @ t
+        self.p, self.dp, self.t, self.dt = p, p - self.p, t, t - self.t
+        target -= p
+        return target
+
+    def change_of_Y(self) -> Tensor:
+        return self.view.samples @ self.dp
+
+
+class _WideColumns(_Columns):
+    """With more features than samples, mu C and Y are the smallest arrays."""
+
+    def __init__(self, view: Prepared, columns: Tensor, Omega: Tensor) -> None:
+        super().__init__(view, columns, Omega)
+        self.C = self.Y = self.dY = zeros(Omega.shape, Omega)
+
+    def own_samples(self) -> Tensor:
+        identity = zeros(self.Omega.shape, self.Omega)
+        identity[self.diagonal] = 1
+        return self.view.features @ identity
+
+    def update_Z_and_C(self, target: Tensor, growth: float) -> Tensor:
+        Z = soft(growth * self.C + self.Y, self.Omega)
+        self.C = self.view.inverse @ (self.view.samples @ target + Z - self.Y)
+        self.Z, self.dY = Rows(EVERY, Z), self.C - Z
+        self.Y = self.Y + self.dY
+        return self.view.features @ self.C
+
+    def change_of_Y(self) -> Tensor:
+        return self.dY
+
+
+def represent(view: Prepared, Omega: Tensor) -> tuple[Tensor, Trace]:
     """Minimise ||X - X Z||_1 + ||Omega^T * Z||_1 with diag(Z) = 0. Return |Z|^T and the history."""
-    blocks = [_Columns(view, columns, row_major(Omega[columns].T)) for columns in view.groups]
+    kind = _WideColumns if view.lengths is None else _NarrowColumns
+    blocks = [kind(view, columns, row_major(Omega[columns].T)) for columns in view.groups]
     trace = run(blocks, max_iter=MAX_ITER, tol=TOL)
     Z = magnitudes(blocks)
     Z /= blocks[0].mu
@@ -105,14 +200,14 @@ def represent(view: WhitenedView, Omega: Tensor) -> tuple[Tensor, Trace]:
 
 
 @cached
-def first_representation(view: Views, device: str) -> tuple[Tensor, Trace]:
+def first_representation(view: Views, device: str, single: bool) -> tuple[Tensor, Trace]:
     """Represent the first view in the first round, where every weight is 1 whatever the parameters."""
-    first = prepare(view, device)
-    return represent(first, zeros((view.n_samples, view.n_samples), first.B) + 1)
+    first = prepare(view, device, single)
+    return represent(first, zeros((view.n_samples, view.n_samples), first.inverse) + 1)
 
 
 def solve(
-    views: list[WhitenedView],
+    views: list[Prepared],
     first: tuple[Tensor, Trace],
     embed: Callable[[Tensor], Tensor],
     *,
@@ -124,8 +219,8 @@ def solve(
 
     ``first`` is the result of `first_representation`, and ``embed`` maps an affinity to F.
     """
-    n = len(views[0].B)
-    total = zeros((n, n), views[0].B)  # sum_v |Z_v|^T
+    n = views[0].samples.shape[0]
+    total = zeros((n, n), views[0].inverse)  # sum_v |Z_v|^T
     Z: list[Tensor] = [0.0] * len(views)
     trace = Trace("reconstruction error", converged=True)
     for t in range(ROUNDS):
@@ -186,10 +281,11 @@ class ECMSC(SubspaceClusterer):
         )
 
     def _solve(self, views: Views) -> Solution:
+        single = self._is_single(views)
         W, trace = solve(
-            [prepare(view, self.device) for view in views.each()],
-            first_representation(views.single(0), self.device),
-            lambda W: to_device(spectral_embedding(to_numpy(W), self.n_clusters), self.device),
+            [prepare(view, self.device, single) for view in views.each()],
+            first_representation(views.single(0), self.device, single),
+            lambda W: beside(spectral_embedding(to_numpy(double(W)), self.n_clusters), W),
             alpha=self.alpha,
             beta=self.beta,
             eta=self.eta,

@@ -26,6 +26,7 @@ from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, Solut
 from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric
 from mvbench.numerics.device import Tensor, eye, namespace, to_device
 from mvbench.numerics.factored import Factored
+from mvbench.numerics.precision import eigh, is_single, like, solve_definite, with_precision
 from mvbench.numerics.proximal import column_norms, frobenius, max_row_sum, shrink_columns, shrinkage
 from mvbench.numerics.svd import ThinSVD, row_basis, to_features, view_svd
 from mvbench.numerics.sylvester import solve_diagonalized
@@ -35,6 +36,12 @@ from mvbench.numerics.views import Views, cached
 MU_START, GROWTH, MU_LIMIT, TOL = 1e-4, 1.9, 1e6, 1e-6
 NEGLIGIBLE = 1e-5
 """Singular values below this share of a matrix's size are dropped. The affinity moves by about as much."""
+MULTIPLIER_SHARE, THRESHOLD_SHARE = 4, 30
+"""The multiplier of J = C and the threshold are small beside C, and may lose so many times that share."""
+FULL_RANK_BELOW = 100
+"""Below this mu, a multiplier of full rank keeps it."""
+SETTLED = 40
+"""By this iteration mu has stood at its limit for a while, and the residuals have ceased to fall."""
 EXTRA_PROBES, SPARE_PROBES = 20, 5
 """Probes tried beyond 5/4 of the last rank, and the number beyond a tenth that must find nothing new."""
 THIN_BELOW = 2.5
@@ -61,6 +68,23 @@ class State(NamedTuple):
     has_error: bool = False
     """Whether E_z is non-zero."""
     converged: bool = False
+    leading: Tensor | None = None
+    """The singular vectors from which the next thresholding starts."""
+
+    @property
+    def vanishing(self) -> bool:
+        """Whether C tends to zero. It is then a tiny difference of two multipliers, which need all their digits."""
+        return self.has_error and not self.rank
+
+    @property
+    def suits_single_precision(self) -> bool:
+        """Whether the next iteration is too far from the stopping test for rounding errors to decide it."""
+        falling = len(self.residuals) < SETTLED
+        return not self.vanishing and self.residuals[-1] > (1000 if falling else 3) * TOL
+
+    def with_precision(self, single: bool) -> "State":
+        arrays = {name: with_precision(getattr(self, name), single) for name in ("Z", "ZC", "Y1", "Y2")}
+        return self._replace(**arrays, Y3=self.Y3.with_precision(single), C=self.C.with_precision(single))
 
 
 def first_iteration(view: ThinSVD, Z: Tensor) -> State:
@@ -78,18 +102,18 @@ def first_iteration(view: ThinSVD, Z: Tensor) -> State:
 
 def multiplier(Z: Tensor, W: Tensor, probes: Tensor, last: State) -> Factored:
     """Return Z^T (I + Z Z^T)^-1 W, truncated if random probes show that its rank is low."""
-    xp = namespace(Z)
     gram = Z @ Z.T + eye(len(Z), Z)
     share = NEGLIGIBLE * (10 if last.mu == MU_LIMIT else 1)  # by then it is a small part of C
-    # Where C tends to zero it is a tiny difference of two multipliers, so neither may be truncated.
-    vanishing = last.has_error and not last.rank
+    is_full = last.C.left is None and last.Y3.width == len(Z) and last.mu < FULL_RANK_BELOW
     counts = {min(last.Y3.width * 5 // 4 + EXTRA_PROBES, len(probes)), len(probes)}
-    for count in [] if vanishing else sorted(counts):
+    for count in [] if last.vanishing or is_full else sorted(counts):
         sketch = probes[:count] @ Z.T @ W
-        basis = row_basis(sketch, share * min(frobenius(sketch), last.C.norm * math.sqrt(count)))
+        basis = row_basis(
+            sketch, share * min(MULTIPLIER_SHARE * frobenius(sketch), last.C.norm * math.sqrt(count))
+        )
         if len(basis) <= count * 9 // 10 - SPARE_PROBES:  # probes to spare, so they missed nothing
-            return Factored(xp.linalg.solve(gram, W @ basis.T).T @ Z, basis)
-    return Factored(Z, xp.linalg.solve(gram, W))
+            return Factored(solve_definite(gram, W @ basis.T).T @ Z, basis)
+    return Factored(Z, solve_definite(gram, W))
 
 
 def update_Z(s: Tensor, A: Tensor, D: Tensor, C: Factored) -> Tensor:
@@ -99,14 +123,16 @@ def update_Z(s: Tensor, A: Tensor, D: Tensor, C: Factored) -> Tensor:
     R -= C.transpose_premultiplied(D)
     if C.left is None or THIN_BELOW * C.width >= C.order:
         N = eye(C.order, A) - C.dense
-        b, Q = xp.linalg.eigh(N @ N.T)
+        b, Q = eigh(N @ N.T)
         return solve_diagonalized(a, R, xp.abs(b), Q)
     # N is the identity outside the span of C's two factors.
-    rest = C.right - C.right @ C.left.T @ C.left
+    rest = C.right
+    for _ in range(2 if is_single(rest) else 1):  # the first leaves rounding errors along the left factor
+        rest = rest - rest @ C.left.T @ C.left
     basis = xp.concat([C.left, row_basis(rest, NEGLIGIBLE / 10 * min(frobenius(C.right), 1))])
     N = eye(len(basis), A)
     N[: C.width] -= C.right @ basis.T
-    b, Q = xp.linalg.eigh(N @ N.T)
+    b, Q = eigh(N @ N.T)
     basis, outside = Q.T @ basis, 1 / (a[:, None] + 1)
     Z = (R @ basis.T * (1 / (a[:, None] + xp.abs(b)) - outside)) @ basis
     R *= outside
@@ -153,55 +179,63 @@ class Problem(NamedTuple):
     X: Tensor
     times_U: Callable[[Tensor], Iterable[Tensor]]
     probes: Tensor
+    single: bool
+    """Whether steps may be inexact, and in single precision."""
 
     def iterate(self, last: State, lambda_e: float, lambda_c: float) -> State:
         """Return the state one iteration on. Y1, Y2 and Y3 stand for the multipliers divided by mu."""
-        s, mu = self.view.s[:, None], min(GROWTH * last.mu, MU_LIMIT)
+        single = self.single and last.suits_single_precision
+        last = last.with_precision(single)
+        X, probes = with_precision(self.X, single), with_precision(self.probes, single)
+        s, mu = like(self.view.s[:, None], X), min(GROWTH * last.mu, MU_LIMIT)
         decay = last.mu / mu
         Y1, Y2 = (Y if decay == 1 else decay * Y for Y in (last.Y1, last.Y2))
 
         # E_x = shrink_columns(X - X Z + Y1, 1 / mu)
-        target = update_Ex(self.X, s * last.Z, Y1, 1 / mu)
+        target = update_Ex(X, s * last.Z, Y1, 1 / mu)
         # E_z = shrink_columns(Z - Z C + Y2, lambda_e / mu)
         D, has_error = update_Ez(last.Z, last.ZC, Y2, lambda_e / mu)
         # J = svt(C + Y3, lambda_c / mu)
-        J = last.C.extended(last.Y3, decay).svt(lambda_c / mu)
+        tol = NEGLIGIBLE * min(last.C.norm, THRESHOLD_SHARE * lambda_c / mu) if self.single else 0
+        J, leading = last.C.extended(last.Y3, decay).svt(lambda_c / mu, last.leading, tol)
         # C = (I + Z^T Z)^-1 (J - Y3 + Z^T (Z - E_z + Y2)),   Y3 += C - J
-        C, Y3 = update_C(J, D, decay, self.probes, last)
+        C, Y3 = update_C(J, D, decay, probes, last)
         # X^T X Z + Z N N^T = X^T (X - E_x + Y1) + (E_z - Y2) N^T, where N = I - C
         truncated = C.truncated(NEGLIGIBLE * min(C.norm, 1))
-        Z = update_Z(self.view.s, s * target, D, truncated)
+        Z = update_Z(s[:, 0], s * target, D, truncated)
         ZC = truncated.premultiplied(Z)
         # Y1 += X - X Z - E_x,   Y2 += Z - Z C - E_z
         next_Y1, next_Y2 = target, Z - ZC
         next_Y1 -= s * Z
         next_Y2 -= D
 
-        rows = self.view.Vt[:, :SAMPLE].T
+        rows = like(self.view.Vt[:, :SAMPLE].T, X)
         residual = max_row_sum(rows @ next_Y2 - rows @ Y2)
         done = (
             residual < TOL
             and all(max_row_sum(block) < TOL for block in self.times_U(next_Y1 - Y1))
-            and max_row_sum(self.view.Vt.T @ (next_Y2 - Y2)) < TOL
+            and max_row_sum(like(self.view.Vt, X).T @ (next_Y2 - Y2)) < TOL
             and max_row_sum((Y3 + last.Y3 * -decay).dense) < TOL
         )
         return State(
-            mu, Z, ZC, next_Y1, next_Y2, Y3, C, (*last.residuals, residual), J.width, has_error, done
+            mu, Z, ZC, next_Y1, next_Y2, Y3, C, (*last.residuals, residual), J.width, has_error, done, leading
         )
 
 
-def problem(joined: Views, device: str) -> Problem:
+def problem(joined: Views, device: str, single: bool) -> Problem:
     """Prepare the stacked views. There are as many probes as could still save work."""
     view = view_svd(joined, device)
     r, n = view.Vt.shape
     probes = np.random.default_rng(0).standard_normal((min(r * 3 // 4, n // 3), n))
-    return Problem(view, view.X, lambda R: to_features(joined, device, R), to_device(probes, device))
+    return Problem(view, view.X, lambda R: to_features(joined, device, R), to_device(probes, device), single)
 
 
 @cached
-def warm_start(joined: Views, device: str, lambda_e: float, lambda_c: float, max_iter: int) -> State:
+def warm_start(
+    joined: Views, device: str, lambda_e: float, lambda_c: float, max_iter: int, single: bool
+) -> State:
     """Return the last state before a threshold is reached, which is the same for all larger parameters."""
-    n, data = joined.n_samples, problem(joined, device)
+    n, data = joined.n_samples, problem(joined, device, single)
     state = first_iteration(data.view, to_device(np.random.RandomState(0).random_sample((n, n)), device))
     while len(state.residuals) < max_iter and not state.converged:
         following = data.iterate(state, lambda_e, lambda_c)
@@ -257,10 +291,11 @@ class FCMSC(SubspaceClusterer):
         return True
 
     def _solve(self, views: Views) -> Solution:
-        state = warm_start(
-            views, self.device, min(self.lambda_e, GRID[0]), min(self.lambda_c, GRID[0]), self.max_iter
-        )
-        data = problem(views, self.device)
+        # With a larger lambda_c, C may collapse, and leave little but the rounding errors of its early iterations.
+        single = self._is_single(views) and self.lambda_c <= self.lambda_e
+        shared = min(self.lambda_e, GRID[0]), min(self.lambda_c, GRID[0])
+        state = warm_start(views, self.device, *shared, self.max_iter, single)
+        data = problem(views, self.device, single)
         while len(state.residuals) < self.max_iter and not state.converged:
             state = data.iterate(state, self.lambda_e, self.lambda_c)
         trace = Trace("residual", list(state.residuals), state.converged)

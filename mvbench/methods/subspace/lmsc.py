@@ -22,6 +22,7 @@ from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric, penalties
 from mvbench.numerics.device import Tensor, eye, namespace, to_device, zeros
 from mvbench.numerics.factored import Factored
+from mvbench.numerics.precision import solve_definite
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.proximal import column_norms, max_row_sum, shrinkage
 from mvbench.numerics.svd import to_features, view_svd
@@ -39,7 +40,7 @@ def update_H(A: Tensor, D: Tensor, Z: Factored, shift: float) -> Tensor:
     if Z.left is None or 2 * k >= Z.order:
         identity = eye(Z.order, A)
         N = identity - Z.dense
-        return xp.linalg.solve(N @ N.T + shift * identity, A.T + N @ D.T).T
+        return solve_definite(N @ N.T + shift * identity, A.T + N @ D.T).T
     # Woodbury's identity: for Z = L^T R and S = [L; R], N N^T - I = S^T [[R R^T, -I], [-I, 0]] S.
     L, R, (LL, RR), total = Z.left, Z.right, Z.grams, A + D
     LR, RD = L @ R.T, R @ D.T
@@ -61,12 +62,6 @@ def update_Z(H: Tensor, D: Tensor, B: Factored) -> tuple[Factored, Tensor]:
     return Factored(root.T @ H, half), root @ half
 
 
-def update_E(Ah: Tensor, Ar: Tensor, threshold: float) -> tuple[Tensor, Tensor]:
-    """Shrink the columns of Ah above Ar, and return the two parts."""
-    kept = shrinkage(namespace(Ah).hypot(column_norms(Ah), column_norms(Ar)), threshold)
-    return Ah * kept, Ar * kept
-
-
 def solve(
     M: Tensor,
     H: Tensor,
@@ -77,18 +72,24 @@ def solve(
     max_iter: int,
 ) -> tuple[Factored, Trace]:
     """Return Z and the history, from U^T M and the start H. ``times_U`` multiplies by U, for the stopping test."""
-    Eh, Y1, Er, Y2 = (zeros(A.shape, M) for A in (M, M, H, H))
+    xp = namespace(M)
+    # E_h and Y1 are the parts of each column of Ah that the shrinking kept and removed.
+    Ah, scratch, kept = zeros(M.shape, M), zeros(M.shape, M), zeros(M.shape[1], M)
+    Er, Y2 = zeros(H.shape, M), zeros(H.shape, M)
     Z = Y3 = Factored.zero(M)
     trace = Trace("residual")
     for mu, decay in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
-        Y1 *= decay  # Y1, Y2 and Y3 stand for the multipliers divided by mu
-        Y2 *= decay
+        Y2 *= decay  # Y1, Y2 and Y3 stand for the multipliers divided by mu
         # J = svt(Z + Y3, lambda_z / mu)
-        J = Z.extended(Y3, decay).svt(lambda_z / mu)
+        J = Z.extended(Y3, decay).svt(lambda_z / mu)[0]
         # P = polar(Q H^T), where Q = M + Y1 - E_h
-        Ah = M + Y1
-        Q = Ah - Eh
-        P = polar(Q @ H.T)
+        Q = Ah
+        if float(xp.max(kept)) > 0:
+            Q = xp.multiply(Ah, decay * (1 - kept) - kept, out=scratch)
+            Q += M
+        Ah *= decay * (1 - kept)
+        Ah += M
+        P = polar((H @ Q.T).T)
         # H = (P^T Q + (E_r - Y2) N^T) (N N^T + I)^-1, where N = I - Z
         D = Er - Y2
         H = sign * update_H(P.T @ Q, D, Z, 1 + RIDGE / mu)
@@ -96,19 +97,20 @@ def solve(
         B = J + Y3 * -decay
         Y3, T = update_Z(H, D, B)
         Z = B + Y3
-        # [E_h; E_r] = shrink_columns([M - P H + Y1; H - H Z + Y2], 1 / mu)
-        Ah -= P @ H
+        # [E_h; E_r] = shrink_columns([M - P H + Y1; H - H Z + Y2], 1 / mu),   Y1 += M - P H - E_h
+        PH = xp.matmul(P, H, out=scratch)
+        Ah -= PH
         Ar = Er + T
-        Eh, Er = update_E(Ah, Ar, 1 / mu)
-        # Y1 += M - P H - E_h,   Y2 += R2 = H - H Z - E_r
-        Ah -= Eh
+        kept = shrinkage(xp.hypot(column_norms(Ah), column_norms(Ar)), 1 / mu)
+        Er = Ar * kept
+        # Y2 += R2 = H - H Z - E_r
         R2 = Ar - Er - Y2
-        previous_Y1, Y1, Y2 = Y1, Ah, Y2 + R2
+        Y2 += R2
 
         residual = max_row_sum(R2)
         done = (
             residual < TOL
-            and all(max_row_sum(block) < TOL for block in times_U(Y1 - previous_Y1))
+            and all(max_row_sum(block) < TOL for block in times_U(M - PH - Ah * kept))
             and max_row_sum(J.dense - Z.dense) < TOL
         )
         if trace.record(residual, converged=done):

@@ -5,7 +5,8 @@
 by the inexact augmented Lagrangian method of the authors' solver, with the split J = Z.
 
 With X = U diag(s) Vt of rank r, the solver holds Vt Z, and all steps but the thresholding are row scalings. Until E
-first leaves zero, every iterate is a diagonal matrix times Vt, and an iteration costs O(n r); then O(n r^2).
+first leaves zero, every iterate is a diagonal matrix times Vt, and an iteration costs O(n r); then O(n r k)
+for the rank k of J.
 
 Departure: the affinity is |Z| + |Z|^T, without the post-processing of the authors' segmentation demo.
 """
@@ -18,12 +19,15 @@ from dataclasses import dataclass
 from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, SingleViewClusterer, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer, absolute_symmetric, penalties
 from mvbench.numerics.device import Tensor, namespace, zeros
-from mvbench.numerics.proximal import frobenius, max_abs, shrink_columns, soft, svt
+from mvbench.numerics.proximal import frobenius, max_abs, shrink_columns, soft
 from mvbench.numerics.svd import ThinSVD, to_features, view_svd
+from mvbench.numerics.svt import svt
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 MU_START, GROWTH, MU_LIMIT = 1e-6, 1.1, 1e10
+SVT_TOL, SVT_SHARE = 2e-4, 0.3
+"""The error of an inexact thresholding is below the first, and below that share of the last ||Z - J||_F."""
 LEAST_LINK = 1e-6
 """Smaller entries of the affinity are the solver's error, not links between samples."""
 
@@ -35,12 +39,14 @@ def solve(
     lambda_e: float,
     max_iter: int,
     tol: float,
+    inexact: bool,
 ) -> tuple[Tensor, Trace]:
     """Return Vt Z (r, n) and the history. ``times_U`` multiplies by U, for the entrywise stopping test."""
-    state, trace = _Iterates(view), Trace("residual")
+    state, trace, gap = _Iterates(view), Trace("residual"), math.inf
     for mu, decay in penalties(MU_START, GROWTH, MU_LIMIT, max_iter):
         state.rescale_multipliers(decay)  # Y1 and Y2 stand for the multipliers divided by mu
-        state.update_J(1 / mu)  # J = svt(Z + Y2, 1 / mu)
+        error = min(SVT_TOL, SVT_SHARE * gap) if inexact else 0
+        state.update_J(1 / mu, error)  # J = svt(Z + Y2, 1 / mu)
         state.update_Z()  # Z = (I + X^T X)^-1 (X^T (X + Y1 - E) + J - Y2)
         state.update_E(lambda_e / mu)  # E = shrink_columns(X + Y1 - X Z, lambda_e / mu)
         R1, R2 = state.update_multipliers()  # Y1 += R1 = X - X Z - E,   Y2 += R2 = Z - J
@@ -66,6 +72,7 @@ class _Iterates:
         self.s, self.Vt, self.Vt_squared = view.s[:, None], view.Vt, view.Vt**2
         self.diagonal, self.X = True, self.s
         self.Z, self.J, self.E, self.Y1, self.Y2 = (zeros(self.s.shape, self.s) for _ in range(5))
+        self.leading: Tensor | None = self.Vt[:0, : len(self.s)]
 
     def expanded(self, A: Tensor) -> Tensor:
         """Return the (r, n) matrix that a variable stands for."""
@@ -75,8 +82,12 @@ class _Iterates:
         self.Y1 *= decay
         self.Y2 *= decay
 
-    def update_J(self, threshold: float) -> None:
-        self.J = (soft if self.diagonal else svt)(self.Z + self.Y2, threshold)
+    def update_J(self, threshold: float, tol: float) -> None:
+        if self.diagonal:
+            self.J = soft(self.Z + self.Y2, threshold)
+            return
+        found = svt(self.Z + self.Y2, threshold, self.leading, tol)
+        self.J, self.leading = found.dense(), found.start
 
     def update_Z(self) -> None:
         self.R = self.X + self.Y1  # each update subtracts its own term, which leaves the next Y1
@@ -151,6 +162,7 @@ class LRR(SubspaceClusterer, SingleViewClusterer):
             lambda_e=self.lambda_e,
             max_iter=self.max_iter,
             tol=self.tol,
+            inexact=self._is_large(views),
         )
         solution = self._cluster(absolute_symmetric(view.Vt.T @ Z), trace)
         linked = self.affinity_ > LEAST_LINK

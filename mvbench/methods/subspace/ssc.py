@@ -24,21 +24,25 @@ from mvbench.methods.subspace._base import SubspaceClusterer
 from mvbench.methods.subspace._sparse import (
     Block,
     Rows,
+    Screen,
     column_groups,
     least_coherence,
     magnitudes,
     run,
-    whitened,
+    times_transposed,
 )
 from mvbench.numerics.constants import EPS
-from mvbench.numerics.device import Tensor, namespace, zeros
-from mvbench.numerics.proximal import frobenius, max_abs
+from mvbench.numerics.device import Tensor, namespace, row_major, zeros
+from mvbench.numerics.precision import with_precision
+from mvbench.numerics.proximal import column_norms, frobenius, max_abs
 from mvbench.numerics.svd import ThinSVD, view_svd
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 TOL = 2e-4
 """The authors' bound on the entries of A - C."""
+COHERENT = 0.05
+"""Single precision needs each sample to have this inner product with another. Less makes lambda too large for it."""
 BLOCK = 64
 """Columns solved together, so that their arrays fit the CPU's cache."""
 
@@ -47,22 +51,30 @@ class _Columns(Block):
     """SSC's iteration, given B^T B = diag(w) and X = U diag(gain) B^T."""
 
     def __init__(self, B: Tensor, columns: Tensor, w: Tensor, gain: Tensor, alpha: float) -> None:
-        super().__init__(B, columns, zeros((len(B), len(columns)), B) + 1 / alpha)
-        self.w, self.gain = w, gain
-        self.c = self.l = self.u  # B^T C and B^T L
+        super().__init__(columns, zeros((len(B), len(columns)), B) + 1 / alpha)
+        self.B, self.w, self.gain = B, w, gain
+        self.screen = Screen(B, self.Omega, column_norms(B.T))
+        self.own = row_major(B[columns].T)  # B^T I for these columns
+        self.c = self.l = self.u = zeros(self.own.shape, B)  # B^T C, B^T L and the last u
         self.earlier = self.Z
 
     def step(self, tol: float | None) -> tuple[float, bool]:
-        last_u, last_C = self.u, self.Z
+        last_C = self.Z
         # S = off(C + B u), where u = B^T (I - C + L). Only s = B^T S is formed.
-        u = self.own - self.c + self.l
-        s = self.c + self.w * u - self.own * self.xp.einsum("ij,ij->j", self.own, u)
+        u = self.own - self.c
+        u += self.l
+        s = self.w * u
+        s += self.c
+        s -= self.own * self.xp.einsum("ij,ij->j", self.own, u)
         # C = soft(S, 1 / alpha)
-        self.c = self.threshold(u)
+        change, self.u = u - self.u, u
+        self.Z = self.screen.threshold(last_C, u, column_norms(change))
+        self.c = times_transposed(self.B, self.Z)
         # L = S - C
-        self.l = s - self.c
+        s -= self.c
+        self.l = s
 
-        done = tol is not None and self._residual(u - last_u, last_C) <= tol
+        done = tol is not None and self._residual(change, last_C) <= tol
         self.earlier = last_C
         return frobenius(self.gain * (self.own - self.c)) ** 2, done
 
@@ -76,10 +88,13 @@ class _Columns(Block):
 
 
 def solve(
-    view: ThinSVD, groups: list[Tensor], coherence: float, *, alpha: float, max_iter: int
+    view: ThinSVD, groups: list[Tensor], coherence: float, *, alpha: float, max_iter: int, single: bool
 ) -> tuple[Tensor, Trace]:
     """Return |C|^T and the history."""
-    B, w, gain = whitened(view, coherence)
+    s = view.s[:, None]
+    gain = (s**2 + coherence) ** 0.5
+    B, w, gain = (with_precision(part, single) for part in ((s / gain * view.Vt).T, (s / gain) ** 2, gain))
+    B = row_major(B)
     blocks = [_Columns(B, columns, w, gain, alpha) for columns in groups]
     trace = run(blocks, max_iter=max_iter, tol=TOL)
     return magnitudes(blocks), trace
@@ -127,6 +142,7 @@ class SSC(SubspaceClusterer, SingleViewClusterer):
             least_coherence(views),
             alpha=self.alpha,
             max_iter=self.max_iter,
+            single=self._is_single(views) and least_coherence(views) >= COHERENT,
         )
         C /= namespace(C).max(C, axis=1, keepdims=True) + EPS
         return self._cluster(C + C.T, trace)

@@ -101,10 +101,10 @@ def test_ecmsc_equals_the_textbook(small_blocks, shape, alpha, beta, eta):
 
 
 @every_shape
-@pytest.mark.parametrize("usual_steps", [0, 10**9], ids=["iterative", "direct"])
+@pytest.mark.parametrize("path", ["iterative", "direct"])
 @pytest.mark.parametrize(("lambda_s", "lambda_v"), first_quick((1, 100), (0.01, 180), (0.03, 20)))
-def test_dimsc_equals_the_textbook(monkeypatch, shape, usual_steps, lambda_s, lambda_v):
-    monkeypatch.setattr(dimsc, "USUAL_STEPS", usual_steps)
+def test_dimsc_equals_the_textbook(monkeypatch, shape, path, lambda_s, lambda_v):
+    monkeypatch.setattr(dimsc, "EIGH_COST", 10**6 if path == "iterative" else 0)
     views = shape()
     model = DiMSC(n_clusters=3, lambda_s=lambda_s, lambda_v=lambda_v).solve(views)
     assert_equals(model, (textbook_dimsc(unit_columns(views), lambda_s, lambda_v), 10), 10 * EXACT)
@@ -151,7 +151,7 @@ def test_fcmsc_equals_the_textbook_where_it_truncates(monkeypatch):
 def test_pytorch_gives_the_same_affinity(torch, monkeypatch, small_blocks, target, cls, shape):
     if target == "cuda" and not torch.cuda.is_available():
         pytest.skip("there is no GPU")
-    monkeypatch.setattr(dimsc, "USUAL_STEPS", 0)
+    monkeypatch.setattr(dimsc, "EIGH_COST", 10**6)
     params = {"n_clusters": 3, "random_state": 0, **({"n_components": 6} if cls is LMSC else {})}
     expected = cls(**params).solve(shape())
     # What would fail on a GPU fails here too: NumPy cannot read a tensor, and the default device holds no data.

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from mvbench.errors import InputError
 from mvbench.methods import ARMSC, AWMSC, CSMSC, LRR, MRAWMSC, SLMSC
 from mvbench.methods.base import ClusteringWarning
-from mvbench.methods.subspace import _graph_step, _manifold
+from mvbench.methods.subspace import _base, _graph_step, _manifold
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
 from tests.methods.cases import first_quick
@@ -30,9 +30,15 @@ def views_of(shape):
 @pytest.fixture
 def iterative(monkeypatch):
     """Take the path of large inputs."""
-    monkeypatch.setattr(_graph_step, "DIAGONALIZE_ONCE_UP_TO", 0)
-    monkeypatch.setattr(_graph_step, "DIAGONALIZE_ALWAYS_UP_TO", 0)
+    monkeypatch.setattr(_base, "EXACT_BELOW", 0)
     monkeypatch.setattr(_graph_step, "SMOOTH_MODES", 6)
+
+
+@pytest.fixture
+def iterative_in_double(monkeypatch, iterative):
+    """Take that path with all digits, to test its algebra. test_large_inputs.py tests its real tolerances."""
+    monkeypatch.setattr(_base.SubspaceClusterer, "_is_single", lambda *_: False)
+    monkeypatch.setattr(_graph_step.GraphStep, "_tolerance", lambda *_: 1e-11)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -42,8 +48,8 @@ def iterative(monkeypatch):
 @pytest.mark.parametrize("path", ["direct", "iterative"])
 def test_mrawmsc_and_armsc_equal_the_textbook(request, path, shape, lambda_e, lambda_d):
     if path == "iterative":
-        request.getfixturevalue(path)
-    for cls, limit in [(MRAWMSC, 1e-8), (ARMSC, 1e-4 if path == "iterative" else 1e-6)]:
+        request.getfixturevalue("iterative_in_double")
+    for cls, limit in [(MRAWMSC, 1e-8), (ARMSC, 1e-6)]:
         expected = textbook.mrawmsc(views_of(shape), lambda_e, lambda_d, learned=cls is ARMSC)
         model = cls(n_clusters=3, lambda_e=lambda_e, lambda_d=lambda_d).solve(views_of(shape))
         assert relative_error(model.affinity_, expected.affinity) < limit
@@ -55,7 +61,7 @@ def test_the_iterative_path_copes_with_unscaled_views(iterative):
     for scale in (1e-2, 1e3):
         views = [scale * X for X in views_of("narrow")]
         model = MRAWMSC(n_clusters=3, scaling="none").solve(views)
-        assert relative_error(model.affinity_, textbook.mrawmsc(views, 0.01, 1).affinity) < 1e-6
+        assert relative_error(model.affinity_, textbook.mrawmsc(views, 0.01, 1).affinity) < 1e-4
 
 
 def test_each_variant_has_its_own_weights():
