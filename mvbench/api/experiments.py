@@ -1,7 +1,6 @@
 """Running experiments."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,7 +17,7 @@ from mvbench.api.publishing import ALWAYS_WRITTEN, Outcome, place, publish, reme
 from mvbench.api.purposes import ConfigSource
 from mvbench.errors import DatasetUnavailable
 from mvbench.experiment.config.load import bundled_name, find_config, load_config
-from mvbench.experiment.execute.runner import Runner, Work, changed
+from mvbench.experiment.execute.runner import Runner, Work
 from mvbench.experiment.execute.worker import Worker
 from mvbench.experiment.plan.cells import Context
 from mvbench.experiment.plan.datasets import DatasetLoader
@@ -26,7 +25,7 @@ from mvbench.experiment.plan.plan import Plan, located
 from mvbench.experiment.plan.tuned import Winners
 from mvbench.experiment.results.results import Results
 from mvbench.papers import committed
-from mvbench.text import aligned, plain
+from mvbench.text import plain
 
 
 @dataclass(frozen=True)
@@ -115,23 +114,6 @@ class Session:
         if experiment.bundled and (table := committed.table(experiment.bundled, outcome.unavailable)):
             self.console.show(f"\nCommitted table, not recomputed: this copy ships with mvbench.\n\n{table}")
         return outcome
-
-
-def describe_work(work: Work) -> str:
-    """Return what ``--dry-run`` prints: for each cell, the tasks that are stored and those to do, and why."""
-    to_do = Counter(job.title for job in work.jobs)
-    waiting = {job.runs[0].solve for job in work.jobs}
-    stored = Counter({run.solve: run.title for run in work.stored if run.solve not in waiting}.values())
-    undecided, titles = set(work.plan.undecided), work.plan.titles
-    rows: list[tuple] = [("", "stored", "to do", "")]
-    for title in titles:
-        remarks = [f"then the winner's {work.plan.config.runs} runs"] * (title in undecided)
-        if changes := work.changes.get(title):
-            remarks.append(changed(changes))
-        if refusal := work.refused.get(title):
-            remarks.append(f"{refusal.status}: {refusal.error}")
-        rows.append((title, f"{stored[title]:6,}", f"{to_do[title]:5,}", "; ".join(remarks)))
-    return "\n".join([*aligned(rows), f"{stored.total():,} tasks stored, {to_do.total():,} to do"])
 
 
 def run(

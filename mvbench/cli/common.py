@@ -31,7 +31,10 @@ InProcess = Annotated[
     bool, typer.Option("--in-process", help="Fit without workers, for a debugger. No run is reused.")
 ]
 DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="List the tasks stored and to do, and what has changed.")
+    bool,
+    typer.Option(
+        "--dry-run", help="List the tasks stored and to do, what has changed, and the estimated time."
+    ),
 ]
 Settings = Annotated[
     list[str] | None,

@@ -60,10 +60,12 @@ def _session(arguments: dict[str, Any]) -> Iterator["Session"]:
 
 def _carry_out(session: "Session", experiment: "Experiment", *, dry_run: bool, as_grid: bool = False) -> int:
     from mvbench import report
-    from mvbench.api.experiments import describe_work
+    from mvbench.api.forecasts import describe_time, describe_work
 
     if dry_run:
-        show(describe_work(session.prepare(experiment)))
+        show(describe_work(work := session.prepare(experiment)))
+        if work.jobs:
+            show(describe_time(session.runner, [work]))
         return 0
     return session.run(experiment, report.grid_text if as_grid else report.table_text).status
 

@@ -1,5 +1,6 @@
 """Carrying out a plan: skip what is stored, check the rest, run it, and store each run as it ends."""
 
+import functools
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -41,6 +42,8 @@ class Work:
     """How far a plan has come."""
 
     plan: Plan
+    ignores_store: bool = False
+    """Its stored runs are about to be retired."""
     records: dict[str, Record] = field(default_factory=dict)
     """The runs that have ended, by their keys."""
     stored: list[Run] = field(default_factory=list)
@@ -73,7 +76,9 @@ class Runner:
         self.root, self.notify, self.scheduler, self.in_process = root, notify, scheduler, in_process
         self.current = Current((lambda keys: self._ask(queries.states, keys)) if scheduler else None)
         self._bundler, self._reuse = Bundler(self.current), Reuse(self.current, self._free_bytes)
-        size = min(jobs or cpu_count(), _MAX_WORKERS)
+        self._cores = cpu_count()
+        size = min(jobs or self._cores, _MAX_WORKERS)
+        self.workers = 1 if in_process else size
         self._local: Executor = (
             InProcessExecutor() if in_process else LocalExecutor(size, self._bundler, first_worker)
         )
@@ -97,7 +102,7 @@ class Runner:
         """Return the first jobs of a plan, checked. Nothing is computed or written."""
         if not self.scheduler:
             check_device(plan.config.device)
-        work = Work(plan)
+        work = Work(plan, ignore_store)
         with Store(self.root, writable=False) as store:
             self._find_jobs(work, None if ignore_store else store)
         return work
@@ -126,6 +131,30 @@ class Runner:
                 cell.failure = f"{', '.join(edited)} changed while its runs went on; run the command again"
                 cell.lock = ""
         return results
+
+    def rehearse(self, works: Iterable[Work]) -> list[list[Job]]:
+        """Return the jobs that finishing these in turn would take, in rounds that each wait for the one before.
+
+        Nothing is computed: a blank record stands for each run, so every search is won by its first point or by
+        a stored one. The plans cannot be finished afterwards.
+        """
+        rounds, done = [], set[str]()
+        with Store(self.root, writable=False) as store:
+            for work in works:
+                while work.jobs:
+                    rounds.append([job for job in work.jobs if any(run.key not in done for run in job.runs)])
+                    for job in work.jobs:
+                        keys = [run.key for run in job.runs]
+                        work.records |= dict.fromkeys(keys, _blank(job.variant.data.n_samples))
+                        done.update(keys)
+                    self._find_jobs(work, None if work.ignores_store else store)
+        return rounds
+
+    def at_once(self, job: Job) -> float:
+        """Return how many jobs like this one this machine does at full speed at the same time."""
+        if job.task.timed or job.task.device != "cpu":
+            return 1
+        return max(min(self.workers, self._cores, self._memory // job.memory), 1)
 
     def _executor(self) -> Executor:
         if self.scheduler and not self._remote:
@@ -232,6 +261,11 @@ class Runner:
                     bar.update(len(finished))
             finally:
                 store.save(unsaved)
+
+
+@functools.lru_cache(1)
+def _blank(n_samples: int) -> Record:
+    return Record(labels=np.zeros(n_samples, dtype=int), affinity=np.zeros((0, 0)))
 
 
 def _answer(work: Work, run: Run) -> Record | None:

@@ -157,6 +157,13 @@ class Store:
                 found[request].append(_record(row, self._usage(used)))
         return found
 
+    def mean_seconds(self, settings: Iterable[str]) -> float | None:
+        """Return the mean time of these settings' successful runs, reusable or not; None if there are none."""
+        query = "SELECT json_extract(details, '$.seconds') FROM runs WHERE setting IN ({}) AND status = 'ok'"
+        with self._explained():
+            times = [seconds for [seconds] in self._rows(query, settings)]
+        return sum(times) / len(times) if times else None
+
     def save(self, entries: Sequence[StoredRun]) -> None:
         """Store runs."""
         usages = {id(entry.record.used): entry.record.used for entry in entries}

@@ -1,0 +1,1 @@
+"""How long work will take, measured on this machine."""
