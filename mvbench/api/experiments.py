@@ -101,6 +101,10 @@ class Session:
             self.console.notify(plain(remark))
         return work
 
+    def preview(self, experiment: Experiment) -> Work:
+        """List an experiment's work on a copy of its plan, which may be used up."""
+        return self.runner.prepare(experiment.plan.anew(), ignore_store=bool(self._to_retire))
+
     def run(self, experiment: Experiment, text: Callable[[Results], str] = report.table_text) -> Outcome:
         """Run an experiment, print its table and write its folder."""
         work, plan = self.prepare(experiment), experiment.plan

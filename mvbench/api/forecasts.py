@@ -17,7 +17,7 @@ def describe_work(work: Work) -> str:
     to_do = Counter(job.title for job in work.jobs)
     waiting = {job.runs[0].solve for job in work.jobs}
     stored = Counter({run.solve: run.title for run in work.stored if run.solve not in waiting}.values())
-    undecided, titles = set(work.plan.undecided), work.plan.titles
+    undecided, titles = {cell.title for cell in work.plan.undecided}, work.plan.titles
     rows: list[tuple] = [("", "stored", "to do", "")]
     for title in titles:
         remarks = [f"then the winner's {work.plan.config.runs} runs"] * (title in undecided)

@@ -31,6 +31,10 @@ class Outcome:
         return [info.name for info in self.results.outline.datasets if info.unavailable]
 
     @property
+    def postponed(self) -> list[str]:
+        return [info.name for info in self.results.outline.datasets if info.postponed]
+
+    @property
     def status(self) -> int:
         """The exit status."""
         statuses = {failure.status for failure in self.results.failures}
@@ -43,7 +47,8 @@ def place(results: Results, root: Path, purpose: Purpose) -> Outcome:
     results.outline.name, results.outline.work = folder.name, choosing.work_of(folder, purpose)
     outcome, earlier = Outcome(results, folder), ledger.read(folder)
     nothing_ran = len(results.summary) > 0 and not _scored(results)
-    if earlier and (set(earlier.datasets) & set(outcome.unavailable) or (nothing_ran and earlier.datasets)):
+    left_out = {*outcome.unavailable, *outcome.postponed}
+    if earlier and (left_out & set(earlier.datasets) or (nothing_ran and earlier.datasets)):
         return Outcome(results, folder / PARTIAL, is_partial=True)
     return outcome
 
@@ -73,6 +78,9 @@ def publish(
         console.notify(
             plain(f"{failure.status}: {failure.cell.label} on {failure.cell.dataset}: {failure.summary}")
         )
+    if outcome.is_partial and outcome.postponed:
+        console.notify(f"kept the scores in {folder.parent} until the searches are done")
+        return
     files = report.table_files(results) | report.page_files(results, console.notify)
     # A config may name its own tuned.yaml. That file then loses none of its winners.
     own = folder / "tuned.yaml"

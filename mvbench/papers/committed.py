@@ -31,8 +31,8 @@ def differences(expected: pd.DataFrame, results: Results) -> pd.Series:
     """Return how far each mean is from the expected one; infinite where it should be there and is not."""
     if expected.empty:
         return pd.Series(dtype=float)
-    available = [info.name for info in results.outline.datasets if not info.unavailable]
-    wanted = expected[expected["dataset"].isin(available)].set_index(_CELL)["mean"]
+    tried = [info.name for info in results.outline.datasets if not (info.unavailable or info.postponed)]
+    wanted = expected[expected["dataset"].isin(tried)].set_index(_CELL)["mean"]
     found = results.summary.set_index(_CELL)["mean"].reindex(wanted.index)
     return (found - wanted).abs().round(8).fillna(float("inf"))  # a summary has ten digits
 

@@ -43,6 +43,8 @@ class Excerpt:
         found = {info.name: info for info in experiments[config].outline.datasets}
         if dataset not in found or found[dataset].unavailable:
             raise Missing(f"{entry(dataset).title} was unavailable")
+        if found[dataset].postponed:
+            raise Missing(f"{entry(dataset).title} has not been run yet")
         return cls(experiments[config], dataset)
 
     def scored(self) -> dict[str, Cell]:

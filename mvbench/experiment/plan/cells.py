@@ -1,5 +1,6 @@
 """One row on one dataset: the runs that it needs, first to choose its parameters and then to score them."""
 
+import itertools
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,11 @@ class CellPlan:
     @property
     def is_decided(self) -> bool:
         return self.given is not None or bool(self.cell.failure)
+
+    @property
+    def lacks_winner(self) -> bool:
+        """It has several points to choose from, and no tuned file names the best."""
+        return len(list(itertools.islice(self._candidates(), 2))) > 1
 
     def steps(self) -> Steps:
         """Ask for the search, if there is one, and then for the final runs."""

@@ -20,7 +20,7 @@ Notify = Callable[[str], None]
 
 @dataclass
 class LoadedDataset:
-    """One entry of ``datasets``. ``draws`` is empty if it is unavailable, and grows for a generator."""
+    """One entry of ``datasets``. ``draws`` is empty if it is unavailable or postponed, and grows for a generator."""
 
     info: DatasetInfo
     n_clusters: int = 0
@@ -38,6 +38,10 @@ class LoadedDataset:
         if key not in self._variants:
             self._variants[key] = DataVariant(self.draws[draw], *key[1:])
         return self._variants[key]
+
+    def postponed(self) -> "LoadedDataset":
+        """Return this entry without its data, so that nothing runs on it."""
+        return LoadedDataset(self.info.model_copy(update={"postponed": True}))
 
 
 class DatasetLoader:

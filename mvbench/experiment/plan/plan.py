@@ -1,7 +1,7 @@
 """An experiment from its config to its results: which runs it needs next, and what they add up to."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -24,8 +24,8 @@ from mvbench.metrics import METRICS
 class Plan:
     """A checked experiment. Making one finds every mistake that can be found without running a method."""
 
-    def __init__(self, context: Context, loader: DatasetLoader) -> None:
-        self._context = context
+    def __init__(self, context: Context, loader: DatasetLoader, postponed: Collection[str] = ()) -> None:
+        self._context, self._loader = context, loader
         self.config = config = context.config
         if not config.datasets:
             raise InputError("it names no datasets; list some under `datasets`")
@@ -33,7 +33,8 @@ class Plan:
             catalog_name(spec)  # a misspelt name is reported before anything is downloaded
         self.rows = plan_rows(config, context.resolve)
         self._check_size()
-        self.datasets = [loader.open(spec, describe_only=not self.rows) for spec in config.datasets]
+        opened = [loader.open(spec, describe_only=not self.rows) for spec in config.datasets]
+        self.datasets = [data.postponed() if data.info.name in postponed else data for data in opened]
         self._check_datasets()
         self.inputs = [file for dataset in self.datasets if dataset.draws for file in dataset.draws[0].files]
         """The files of data and of labels."""
@@ -43,6 +44,10 @@ class Plan:
         self._active = [plan for plan in self._plans.values() if plan.dataset.draws]
         self._waiting: dict[Steps, list[Run] | None] = dict.fromkeys(plan.steps() for plan in self._active)
         """The runs that each unfinished cell waits for; None before it has started."""
+
+    def anew(self, postponed: Collection[str] = ()) -> "Plan":
+        """Return the same experiment from its start, with nothing to run on the datasets named."""
+        return Plan(self._context, self._loader, postponed)
 
     def _check_size(self) -> None:
         config = self.config
@@ -138,9 +143,14 @@ class Plan:
         return [plan.title for plan in self._active]
 
     @property
-    def undecided(self) -> list[str]:
+    def undecided(self) -> list[CellPlan]:
         """The cells whose final runs wait for a search."""
-        return [plan.title for plan in self._active if not plan.is_decided]
+        return [plan for plan in self._active if not plan.is_decided]
+
+    @property
+    def datasets_without_winners(self) -> set[str]:
+        """The datasets with a search that no tuned file settles."""
+        return {plan.cell.dataset for plan in self._active if plan.lacks_winner}
 
     def results(self) -> Results:
         """Return what the runs add up to, once `advance` has asked for the last of them."""

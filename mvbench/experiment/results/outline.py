@@ -30,6 +30,8 @@ class DatasetInfo(BaseModel):
     """A generator's settings, as the rows of a small table."""
     unavailable: str = ""
     """Why the dataset could not be had; its cells are then "not run"."""
+    postponed: bool = False
+    """It was left for later, and its cells are "not run"."""
 
 
 class RowInfo(BaseModel):

@@ -75,6 +75,11 @@ def protocol(results: Results, datasets: Sequence[DatasetInfo]) -> list[str]:
     notes += [
         f"{titles[d.name]} was not run: the dataset was unavailable." for d in datasets if d.unavailable
     ]
+    notes += [
+        f"{titles[d.name]} has not been run yet: mvbench reproduce does its searches last."
+        for d in datasets
+        if d.postponed
+    ]
     notes += [f"{titles[d.name]}: {gaps}." for d in datasets if (gaps := _gaps(d))]
     names = {dataset.name for dataset in datasets}
     unfinished = [f for f in results.failures if f.cell.dataset in names and f.status in _EXPLAINED]
