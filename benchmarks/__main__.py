@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import operator
 import pkgutil
 import sys
 
@@ -14,11 +15,11 @@ from mvbench.errors import DatasetUnavailable
 
 
 def line(figure: Figure) -> str:
-    target = ""
-    if figure.at_most is not None:
-        target = f"<= {figure.at_most:g} {'met' if figure.value <= figure.at_most else 'MISSED'}"
-    if figure.at_least is not None:
-        target = f">= {figure.at_least:g} {'met' if figure.value >= figure.at_least else 'MISSED'}"
+    bounds = [(">=", operator.ge, figure.at_least), ("<=", operator.le, figure.at_most)]
+    stated = {
+        f"{sign} {bound:g}": holds(figure.value, bound) for sign, holds, bound in bounds if bound is not None
+    }
+    target = f"{', '.join(stated)} {'met' if all(stated.values()) else 'MISSED'}" if stated else ""
     return f"{figure.name:<64} {figure.value:>9.4g} {figure.unit:<4} {target:<16} {figure.note}".rstrip()
 
 

@@ -1,5 +1,6 @@
 """The commands, timed on the wall clock as a user would time them."""
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import mvbench
 from benchmarks.harness import Figure, unit
 
 TRIVIAL = """
@@ -20,6 +22,13 @@ def unseeded(views, n_clusters):
 
 unseeded.seeded = False
 """
+RELEASED_TABLE = 10.4
+"""The time in U that release 0.1.0 takes to print a table of 100,000 stored runs."""
+ESTIMATED = {
+    "narrow, 2,000 samples": ["grid", "--lambda-e", "--lambda-d", "0.01,1"],
+    "wide, 210 samples": ["run", "table3", "--retune"],
+    "text, 544 samples": ["run", "table6", "--retune", "--set", "rows=SSC,DiMSC,GMC,MR-AWMSC"],
+}
 
 
 def seconds(*words: str, cwd: str = ".", until_output: bool = False) -> float:
@@ -63,11 +72,37 @@ def bench_tasks() -> Iterator[Figure]:
         )
         large = ("run", "many.yaml", "--set", "runs=100000", "--set", "methods=mine.py:unseeded")
         yield Figure("100,000 runs of one solve", seconds(*large, cwd=folder), "s")
+        stored = min(seconds(*large, cwd=folder, until_output=True) for _ in range(3))
         yield Figure(
-            "100,000 stored runs: their table is printed", seconds(*large, cwd=folder, until_output=True), "s"
+            "100,000 stored runs: their table is printed",
+            stored / unit(),
+            "U",
+            at_most=RELEASED_TABLE / 4,
+            note=f"{stored:.1f} s; release 0.1.0 takes {RELEASED_TABLE:g} U",
         )
         small = seconds("run", "many.yaml", cwd=folder, until_output=True)
         yield Figure("100,000 stored runs: a plug-in's table of ten is printed", small, "s", at_most=3)
+
+
+def estimated_seconds(*words: str, cwd: str) -> float:
+    """Return the time that ``--dry-run`` gives for a command."""
+    command = [sys.executable, "-m", "mvbench", *words, "--dry-run"]
+    printed = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=True).stdout
+    [(count, name)] = re.findall(r"about (\d+) (second|minute|hour)", printed)
+    return int(count) * {"second": 1, "minute": 60, "hour": 3600}[name]
+
+
+def bench_estimates() -> Iterator[Figure]:
+    for dataset in ("msrc-v1", "bbcsport-weighted"):
+        mvbench.load_dataset(dataset)  # a download is no part of the time
+    for shape, words in ESTIMATED.items():
+        with tempfile.TemporaryDirectory() as folder:
+            start = time.perf_counter()
+            estimate = estimated_seconds(*words, cwd=folder)
+            dry_run, real = time.perf_counter() - start, seconds(*words, cwd=folder)
+        note = f"{estimate:.0f} s and {real:.0f} s; the dry run took {dry_run:.0f} s"
+        name = f"estimate over real time: {shape}"
+        yield Figure(name, estimate / real, "x", at_least=0.5, at_most=2, note=note)
 
 
 def bench_workers() -> Iterator[Figure]:

@@ -113,8 +113,9 @@ class Session:
             self.runner.retire(self._to_retire)
             self._to_retire = []
         outcome = place(self.runner.finish(work), self.root, experiment.purpose)
+        self.console.show(text(outcome.results))
         remember(outcome, self.root)
-        publish(outcome, self.console, text, plan.inputs, plan.config.tuned)
+        publish(outcome, self.console, plan.inputs, plan.config.tuned)
         if experiment.bundled and (table := committed.table(experiment.bundled, outcome.unavailable)):
             self.console.show(f"\nCommitted table, not recomputed: this copy ships with mvbench.\n\n{table}")
         return outcome

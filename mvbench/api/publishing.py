@@ -1,6 +1,6 @@
-"""Printing an experiment's table and writing its folder."""
+"""Placing an experiment's results and writing its folder."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,13 +67,11 @@ def remember(outcome: Outcome, root: Path) -> None:
 def publish(
     outcome: Outcome,
     console: Console,
-    text: Callable[[Results], str] = report.table_text,
     inputs: Collection[Path] = (),
     tuned_files: Collection[str] = (),
 ) -> None:
-    """Print the table, then write it with its figures and page."""
+    """Name the failures, and write the table with its figures and page."""
     results, folder, outline = outcome.results, outcome.folder, outcome.results.outline
-    console.show(text(results))
     for failure in results.failures:
         console.notify(
             plain(f"{failure.status}: {failure.cell.label} on {failure.cell.dataset}: {failure.summary}")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from mvbench import report
 from mvbench.api import purposes
 from mvbench.api.console import Console
 from mvbench.api.folders.choosing import Purpose
@@ -47,6 +48,7 @@ def rebuild(name: str, root: Path, overrides: Mapping[str, Any], console: Consol
     outcome = place(results, root, purpose)
     if outcome.folder.name not in stored:
         remember(outcome, root)
+    console.show(report.table_text(results))
     publish(outcome, console, tuned_files=config.tuned)
     return outcome
 

@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Numerics are imported only once a command runs."""
 
+import gc
 import io
 import sys
 
@@ -7,6 +8,9 @@ import typer
 
 from mvbench.cli import clustering, experiments, listings
 from mvbench.cli.common import guarded
+
+_OBJECTS_PER_COLLECTION = 200_000
+"""At Python's own threshold, a table of 100,000 runs spends much of its time in the garbage collector."""
 
 app = typer.Typer(
     name="mvbench",
@@ -45,6 +49,7 @@ app.command()(guarded(listings.configs))
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that is not UTF-8 may lack some symbols
     app(prog_name="mvbench")

@@ -28,12 +28,11 @@ class Reuse:
     def pick(self, run: Run, stored: list[Record], timeout: float | None) -> tuple[Record | None, list[str]]:
         """Return the stored run that holds, or else what has changed since the latest one."""
         obstacles = []
-        for record in sorted(stored, key=lambda record: record.status != "ok"):
-            obstacles.append(
-                self._changes(record.used, run.method) or self._lifted_limit(record, run, timeout)
-            )
-            if not obstacles[-1] and not lacks_picture(record, run):
+        for record in stored if len(stored) < 2 else sorted(stored, key=lambda record: record.status != "ok"):
+            found = self._changes(record.used, run.method) or self._lifted_limit(record, run, timeout)
+            if not found and not lacks_picture(record, run):
                 return record, []
+            obstacles.append(found)
         return None, obstacles[0] if obstacles else []
 
     def _changes(self, used: Usage, method: Method) -> list[str]:

@@ -55,6 +55,10 @@ class Work:
     refused: dict[str, Record] = field(default_factory=dict)
     """By a cell's title: a run that was not even tried, for lack of memory or of a package."""
 
+    def answer(self, run: Run) -> Record | None:
+        record = self.records.get(run.key)
+        return None if record is None or lacks_picture(record, run) else record
+
 
 class Runner:
     """Runs plans against one store. Its workers serve every plan."""
@@ -181,20 +185,21 @@ class Runner:
 
     def _find_jobs(self, work: Work, store: Store | None) -> None:
         work.jobs, sought = [], set()
-        while missing := [
-            run for run in work.plan.advance(lambda run: _answer(work, run)) if run not in sought
-        ]:
+        while missing := [run for run in work.plan.advance(work.answer) if run not in sought]:
             sought.update(missing)
-            stored = store.answers({run.key for run in missing}) if store and not self.in_process else {}
+            stored = store.answers(run.key for run in missing) if store and not self.in_process else {}
+            timeout, unstored = work.plan.config.timeout, []
             for run in missing:
-                record, changes = self._reuse.pick(run, stored.get(run.key, []), work.plan.config.timeout)
+                record, changes = self._reuse.pick(run, stored.get(run.key, []), timeout)
                 if record:
                     work.records[run.key] = record
                     work.stored.append(run)
-                elif changes:
+                    continue
+                unstored.append(run)
+                if changes:
                     work.changes[run.title] |= dict.fromkeys(changes)
             queued = {run.key for job in work.jobs for run in job.runs}
-            self._add_jobs([run for run in missing if not _answer(work, run) and run.key not in queued], work)
+            self._add_jobs([run for run in unstored if not work.answer(run) and run.key not in queued], work)
         place = {key: index for index, key in enumerate(dict.fromkeys(job.variant.key for job in work.jobs))}
         # By data, then the heaviest first.
         work.jobs.sort(key=lambda job: (place[job.variant.key], -job.memory))
@@ -266,11 +271,6 @@ class Runner:
 @functools.lru_cache(1)
 def _blank(n_samples: int) -> Record:
     return Record(labels=np.zeros(n_samples, dtype=int), affinity=np.zeros((0, 0)))
-
-
-def _answer(work: Work, run: Run) -> Record | None:
-    record = work.records.get(run.key)
-    return None if record is None or lacks_picture(record, run) else record
 
 
 def changed(things: Iterable[str]) -> str:

@@ -199,7 +199,4 @@ class CellPlan:
 
 
 def _references(runs: list[Run], records: list[Record]) -> list[RunRef]:
-    return [
-        RunRef(key=record.id, truth=run.variant.data.checksum, seed=run.seed)
-        for run, record in zip(runs, records)
-    ]
+    return [RunRef(record.id, run.variant.data.checksum, run.seed) for run, record in zip(runs, records)]

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mvbench.experiment.plan.methods import Method
@@ -24,7 +24,7 @@ class Setting:
     """Shared by the runs under every seed and on every variant of the data. ``--fresh`` retires them together."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Run:
     """One setting on one variant of its data, under one seed."""
 
@@ -35,21 +35,21 @@ class Run:
     timed_on: str = ""
     """For a cold, isolated fit: the hardware."""
     picture: bool = False
+    key: str = field(init=False)
+    """What is asked for. Which stored run answers it, if any, depends on what each one used."""
+
+    def __post_init__(self) -> None:
+        self.key = f"{_inputs(self.setting.key, self.variant.key, self.timed_on)}-{self.seed}"
 
     @property
     def method(self) -> Method:
         return self.setting.method
 
-    @functools.cached_property
+    @property
     def solve(self) -> str:
         """Equal for the runs that one solve serves."""
-        return self.key if self.method.info.seeded else self._inputs
+        return self.key if self.method.info.seeded else self.key.partition("-")[0]
 
-    @functools.cached_property
-    def key(self) -> str:
-        """What is asked for. Which stored run answers it, if any, depends on what each one used."""
-        return f"{self._inputs}-{self.seed}"
 
-    @functools.cached_property
-    def _inputs(self) -> str:
-        return fingerprint(self.setting.key, self.variant.key, self.timed_on)
+_inputs = functools.lru_cache(1)(fingerprint)
+"""The runs under one seed after another have the same inputs."""

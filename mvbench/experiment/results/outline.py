@@ -4,6 +4,7 @@ It is kept in the store as JSON, so that tables can be rebuilt without the data,
 A new field needs a default, or older stores stop opening.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
@@ -51,7 +52,8 @@ class RowInfo(BaseModel):
     note: str = ""
 
 
-class RunRef(BaseModel):
+@dataclass(slots=True)  # there may be a million, and a model is several times slower to make
+class RunRef:
     key: str
     """The record's ID."""
     truth: str

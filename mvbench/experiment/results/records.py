@@ -38,6 +38,13 @@ class Record:
     """At most 400 x 400, samples ordered by class, where a figure asked; empty if the method has none."""
     used: Usage = field(default_factory=dict)
 
+    def repeated(self, key: str, seconds: float) -> "Record":
+        """Return another run with the same outcome. The two share their arrays and lists."""
+        other = object.__new__(Record)  # several times as fast as `dataclasses.replace`
+        other.__dict__ = vars(self).copy()
+        other.id, other.seconds = key, seconds
+        return other
+
 
 @dataclass(kw_only=True)
 class Truth:

@@ -57,7 +57,8 @@ class Results:
     outline: Outline
     records: dict[str, Record]
     truths: dict[str, Truth]
-    _scores: dict[str, dict[str, float]] = field(default_factory=dict, init=False, repr=False)
+    _scores: dict[tuple, dict[str, float]] = field(default_factory=dict, init=False, repr=False)
+    _statuses: dict[tuple[str, str], Status] = field(default_factory=dict, init=False, repr=False)
 
     def cell(self, dataset: str, label: str) -> Cell:
         return self._cells[dataset, label]
@@ -68,15 +69,17 @@ class Results:
 
     def status(self, cell: Cell) -> str:
         """Return "ok" if all its runs are, and otherwise why it has no score."""
-        return cell.outcome if cell.failure else worst_status(self.records[run.key] for run in cell.runs)
+        if (key := (cell.dataset, cell.label)) not in self._statuses:
+            self._statuses[key] = worst_status([self.records[run.key] for run in cell.runs])
+        return cell.outcome if cell.failure else self._statuses[key]
 
     def scores(self, run: RunRef) -> dict[str, float]:
         """Return all metrics of a run, shown or not; none if it failed."""
-        if run.key not in self._scores:
-            self._scores[run.key] = score_record(
-                self.records[run.key], self.truths[run.truth], self.outline.nmi
-            )
-        return self._scores[run.key]
+        record = self.records[run.key]
+        # The store gives runs with the same outcome the same arrays, so they are scored once.
+        if (scores := self._scores.get(key := (run.truth, id(record.labels), id(record.centers)))) is None:
+            scores = self._scores[key] = score_record(record, self.truths[run.truth], self.outline.nmi)
+        return scores
 
     def _frame(self, rows: list[tuple[Cell, dict[str, Any], RunRef]], columns: list[str]) -> pd.DataFrame:
         table = [

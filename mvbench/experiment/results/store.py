@@ -23,9 +23,11 @@ from mvbench.experiment.results.outline import Outline
 from mvbench.experiment.results.records import Record, Truth, Usage
 from mvbench.experiment.results.results import Results, references
 
-_COLUMNS = "key, status, details, labels, affinity, used"
+_COLUMNS = "key, status, details, labels, affinity, used, request"
 _OWN_COLUMN = ("id", "status", "labels", "affinity", "used")
 """The fields of a record that are not among its details."""
+_SECONDS = '"seconds":'
+"""Where the time stands in the details. Inside a JSON string these quotes would be escaped."""
 _LABEL, _PIXEL = "<i4", "<f4"
 _KEYS_PER_QUERY = 500
 
@@ -60,19 +62,15 @@ def _row(record: Record) -> tuple:
     return record.id, record.status, text, _pack(record.labels, _LABEL), _pack(record.affinity, _PIXEL)
 
 
-def _record(row: Sequence[Any], used: Usage) -> Record:
-    key, status, text, labels, affinity = row
-    details = json.loads(text)
-    details |= {
-        name: np.array(details[name]) for name in ("view_weights", "centers") if details[name] is not None
-    }
-    details["curves"] = {name: np.array(curve) for name, curve in details["curves"].items()}
+def _fields(status: str, details: str, labels: bytes | None, affinity: bytes | None) -> dict[str, Any]:
+    """Return the fields of a record that a row holds, but for its ID and its usage."""
+    found = json.loads(details)
+    found |= {name: np.array(found[name]) for name in ("view_weights", "centers") if found[name] is not None}
+    found["curves"] = {name: np.array(curve) for name, curve in found["curves"].items()}
     pixels = _unpack(affinity, _PIXEL)
     side = 0 if pixels is None else round(len(pixels) ** 0.5)
     square = None if pixels is None else pixels.reshape(side, side)
-    return Record(
-        id=key, status=status, labels=_unpack(labels, _LABEL), affinity=square, used=used, **details
-    )
+    return found | {"status": status, "labels": _unpack(labels, _LABEL), "affinity": square}
 
 
 class Store:
@@ -136,7 +134,7 @@ class Store:
 
     def _rows(self, query: str, keys: Iterable[str]) -> Iterator[tuple]:
         """Run a query, whose ``{}`` stands for a list of keys, on a few keys at a time."""
-        keys = list(keys)
+        keys = sorted(dict.fromkeys(keys))  # so that the index is read in order
         for start in range(0, len(keys), _KEYS_PER_QUERY):
             some = keys[start : start + _KEYS_PER_QUERY]
             yield from self._db.execute(query.format(",".join("?" * len(some))), some).fetchall()
@@ -148,13 +146,29 @@ class Store:
             self._usages[key] = json.loads(text)
         return self._usages[key]
 
+    def _records(self, rows: Iterable[tuple]) -> Iterator[tuple[str, Record]]:
+        """Yield the request and the record of each row.
+
+        Runs under many seeds often differ only in their ID and their time. The rest is then decoded once, and shared.
+        """
+        decoded: dict[tuple, Record] = {}
+        for key, status, details, labels, affinity, used, request in rows:
+            before, _, rest = details.partition(_SECONDS)
+            seconds, _, after = rest.partition(",")
+            if first := decoded.get(alike := (status, before, after, labels, affinity, used)):
+                yield request, first.repeated(key, float(seconds))
+            else:
+                fields = _fields(status, details, labels, affinity)
+                decoded[alike] = first = Record(id=key, used=self._usage(used), **fields)
+                yield request, first
+
     def answers(self, requests: Iterable[str]) -> dict[str, list[Record]]:
         """Return the runs that have answered each request and are not retired, the latest first."""
         found = defaultdict(list)
-        query = f"SELECT request, {_COLUMNS} FROM runs WHERE request IN ({{}}) ORDER BY rowid DESC"
+        query = f"SELECT {_COLUMNS} FROM runs WHERE request IN ({{}}) ORDER BY request DESC, rowid DESC"
         with self._explained():
-            for request, *row, used in self._rows(query, requests):
-                found[request].append(_record(row, self._usage(used)))
+            for request, record in self._records(self._rows(query, requests)):
+                found[request].append(record)
         return found
 
     def mean_seconds(self, settings: Iterable[str]) -> float | None:
@@ -177,7 +191,7 @@ class Store:
         with self._writing():
             self._db.executemany("INSERT OR IGNORE INTO usages (things, key) VALUES (?, ?)", keys.items())
             self._db.executemany(
-                f"INSERT OR IGNORE INTO runs ({_COLUMNS}, request, setting) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                f"INSERT OR IGNORE INTO runs ({_COLUMNS}, setting) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 rows,
             )
 
@@ -236,5 +250,5 @@ class Store:
                 for checksum, labels, c, p, projected in rows
             }
             rows = self._rows(f"SELECT {_COLUMNS} FROM runs WHERE key IN ({{}})", {run.key for run in runs})
-            records = {row[0]: _record(row, self._usage(used)) for *row, used in rows}
+            records = {record.id: record for _, record in self._records(rows)}
         return Results(outline, records, truths)
