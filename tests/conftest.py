@@ -19,6 +19,12 @@ def _no_downloads(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("MVBENCH_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
+@pytest.fixture(autouse=True)
+def _rough_estimates(monkeypatch):
+    """A dry run times only its smallest subsamples."""
+    monkeypatch.setattr("mvbench.experiment.estimate.duration.PROBING_SECONDS", (0, 0))
+
+
 @pytest.fixture
 def project(tmp_path):
     from tests.project import Project

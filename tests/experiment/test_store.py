@@ -6,10 +6,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from mvbench.experiment.results.store import Store
+from mvbench.experiment.results.records import Record
+from mvbench.experiment.results.store import Store, StoredRun
 
 OLD = Path(__file__).parent / "format1"
 
@@ -67,3 +69,22 @@ def test_a_store_that_cannot_be_used_is_left_as_it_is(project, store, change, me
     before = store.read_bytes()
     assert message in project.run(project.config("gmc"), status=2).err
     assert store.read_bytes() == before
+
+
+def test_runs_that_are_nearly_alike_come_back_as_they_were_saved(tmp_path):
+    alike = {"labels": np.array([0, 1, 1]), "error": 'it said "seconds": 1, and more'}
+    changes = [
+        {},
+        {},
+        {"labels": np.array([1, 1, 0])},
+        {"flags": ["not converged"]},
+        {"used": {"file:a": "1"}},
+    ]
+    saved = [
+        Record(seconds=k / 7e5, **alike | change) for k, change in enumerate([*changes, {"error": ""}, {}])
+    ]
+    with Store(tmp_path) as store:
+        store.save([StoredRun(record, "request", "setting") for record in saved])
+        found = store.answers(["request"])["request"][::-1]
+        assert store.mean_seconds(["setting"]) == pytest.approx(3 / 7e5)
+    np.testing.assert_equal([vars(record) for record in found], [vars(record) for record in saved])

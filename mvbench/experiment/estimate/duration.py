@@ -12,7 +12,7 @@ from mvbench.experiment.execute.runner import Runner, Work
 from mvbench.experiment.results.store import Store
 
 PROBING_SHARE = 0.1
-PROBING_SECONDS = (1.5, 40.0)
+PROBING_SECONDS = (1.5, 30.0)
 """After the smallest subsamples, timing goes on for that share of the estimate, within these bounds."""
 _EXPERIMENT_SECONDS, _TASK_SECONDS, _PLUGIN_SECONDS, _RUN_SECONDS = 2.0, 0.002, 0.025, 0.0002
 """The runner's own time: to start workers and write a folder, for a task, for a plug-in's process, and for a run."""
