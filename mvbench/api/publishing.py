@@ -25,6 +25,8 @@ class Outcome:
     results: Results
     folder: Path
     is_partial: bool = False
+    is_held_back: bool = False
+    """Its folder has scores on a dataset that is postponed, so nothing is written until that has run again."""
 
     @property
     def unavailable(self) -> list[str]:
@@ -47,8 +49,9 @@ def place(results: Results, root: Path, purpose: Purpose) -> Outcome:
     results.outline.name, results.outline.work = folder.name, choosing.work_of(folder, purpose)
     outcome, earlier = Outcome(results, folder), ledger.read(folder)
     nothing_ran = len(results.summary) > 0 and not _scored(results)
-    left_out = {*outcome.unavailable, *outcome.postponed}
-    if earlier and (left_out & set(earlier.datasets) or (nothing_ran and earlier.datasets)):
+    if earlier and set(earlier.datasets) & set(outcome.postponed):
+        return Outcome(results, folder, is_partial=True, is_held_back=True)
+    if earlier and (set(earlier.datasets) & set(outcome.unavailable) or (nothing_ran and earlier.datasets)):
         return Outcome(results, folder / PARTIAL, is_partial=True)
     return outcome
 
@@ -76,8 +79,8 @@ def publish(
         console.notify(
             plain(f"{failure.status}: {failure.cell.label} on {failure.cell.dataset}: {failure.summary}")
         )
-    if outcome.is_partial and outcome.postponed:
-        console.notify(f"kept the scores in {folder.parent} until the searches are done")
+    if outcome.is_held_back:
+        console.notify(f"kept the scores in {folder} until the searches are done")
         return
     files = report.table_files(results) | report.page_files(results, console.notify)
     # A config may name its own tuned.yaml. That file then loses none of its winners.

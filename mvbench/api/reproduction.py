@@ -68,7 +68,7 @@ def run_all(
     later = {name: experiments[name] for name in postponed}
     run_pass(experiments | {n: replace(e, plan=e.plan.anew(postponed[n])) for n, e in later.items()})
     if later:
-        notify(f"\nAll is done but {waiting}, for {', '.join(later)}.")
+        notify(f"\nAll is done but {waiting}, for {', '.join(later)}. Timing the methods on subsamples.")
         notify(describe_time(session.runner, [session.preview(experiment) for experiment in later.values()]))
         notify("Starting now. Ctrl-C keeps all that is finished.")
         run_pass(later)
@@ -104,12 +104,11 @@ def _postponed(
 
 def _write_documents(root: Path, outcomes: Mapping[str, Outcome], notify: Callable[[str], None]) -> None:
     """Write the claims and the published ranges. Like a table, they never replace ones with more behind them."""
-    partial = [outcome for outcome in outcomes.values() if outcome.is_partial]
-    if any(outcome.postponed for outcome in partial):
+    if any(outcome.is_held_back for outcome in outcomes.values()):
         notify(f"kept the claims in {root} until the searches are done")
         return
     results = {name: outcome.results for name, outcome in outcomes.items()}
-    folder = root / PARTIAL if partial else root
+    folder = root / PARTIAL if any(outcome.is_partial for outcome in outcomes.values()) else root
     _write(folder, {**claims.files(results), **published.files(results)}, notify)
     notify(f"wrote {folder / 'claims.md'} and {folder / 'published.md'}")
 

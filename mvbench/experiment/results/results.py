@@ -58,7 +58,7 @@ class Results:
     records: dict[str, Record]
     truths: dict[str, Truth]
     _scores: dict[tuple, dict[str, float]] = field(default_factory=dict, init=False, repr=False)
-    _statuses: dict[tuple[str, str], Status] = field(default_factory=dict, init=False, repr=False)
+    _statuses: dict[int, tuple[list[RunRef], Status]] = field(default_factory=dict, init=False, repr=False)
 
     def cell(self, dataset: str, label: str) -> Cell:
         return self._cells[dataset, label]
@@ -69,9 +69,9 @@ class Results:
 
     def status(self, cell: Cell) -> str:
         """Return "ok" if all its runs are, and otherwise why it has no score."""
-        if (key := (cell.dataset, cell.label)) not in self._statuses:
-            self._statuses[key] = worst_status([self.records[run.key] for run in cell.runs])
-        return cell.outcome if cell.failure else self._statuses[key]
+        if (key := id(cell.runs)) not in self._statuses:  # holding the list keeps its id from another
+            self._statuses[key] = cell.runs, worst_status([self.records[run.key] for run in cell.runs])
+        return cell.outcome if cell.failure else self._statuses[key][1]
 
     def scores(self, run: RunRef) -> dict[str, float]:
         """Return all metrics of a run, shown or not; none if it failed."""
