@@ -22,7 +22,7 @@ def _no_downloads(monkeypatch, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _rough_estimates(monkeypatch):
     """A dry run times only its smallest subsamples."""
-    monkeypatch.setattr("mvbench.experiment.estimate.duration.PROBING_SECONDS", (0, 0))
+    monkeypatch.setattr("mvbench.experiment.estimate.duration.PROBING_SECONDS", 0)
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ def estimate(project, monkeypatch):
     """Return the estimate for some configs, where a solve costs n² d and the cache can save a share of that."""
     views, labels = planted(N, DIMS)
     np.savez(project.folder / "wide.npz", X1=views[0], X2=views[1], labels=labels)
-    monkeypatch.setattr(duration, "PROBING_SECONDS", (1.5, 40))
+    monkeypatch.setattr(duration, "PROBING_SECONDS", 40)
     monkeypatch.setattr(runner, "cpu_count", lambda: 4)
 
     def call(*configs, jobs=1, saved=0, assignment=0, least_samples=0):

@@ -1,5 +1,6 @@
 """The time on the wall clock that some experiments still need."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,9 +12,8 @@ from mvbench.experiment.execute.jobs import Job
 from mvbench.experiment.execute.runner import Runner, Work
 from mvbench.experiment.results.store import Store
 
-PROBING_SHARE = 0.1
-PROBING_SECONDS = (1.5, 30.0)
-"""After the smallest subsamples, timing goes on for that share of the estimate, within these bounds."""
+PROBING_SECONDS = 30.0
+"""After the smallest subsamples, timing goes on for the square root of the estimate in seconds, up to this."""
 _EXPERIMENT_SECONDS, _TASK_SECONDS, _PLUGIN_SECONDS, _RUN_SECONDS = 2.0, 0.002, 0.025, 0.0002
 """The runner's own time: to start workers and write a folder, for a task, for a plug-in's process, and for a run."""
 
@@ -83,8 +83,7 @@ def _stored_cost(jobs: Sequence[Job], settings: dict[str, set[str]], store: Stor
 
 def _worth_a_step(probes: dict[Hashable, Probe], estimated: float) -> Hashable | None:
     """Return the probe with the most doubt for each second of its next step, among those that can be afforded."""
-    least, most = PROBING_SECONDS
-    left = min(max(PROBING_SHARE * estimated, least), most) - sum(probe.spent for probe in probes.values())
+    left = min(math.sqrt(estimated), PROBING_SECONDS) - sum(probe.spent for probe in probes.values())
     steps = {key: probe.next_step() for key, probe in probes.items()}
     worth = {key: doubt / seconds for key, (seconds, doubt) in steps.items() if seconds < left}
     return max(worth, key=worth.__getitem__, default=None)
