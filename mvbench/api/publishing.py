@@ -1,6 +1,6 @@
-"""Printing an experiment's table and writing its folder."""
+"""Placing an experiment's results and writing its folder."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,10 +25,16 @@ class Outcome:
     results: Results
     folder: Path
     is_partial: bool = False
+    is_held_back: bool = False
+    """Its folder has scores on a dataset that is postponed, so nothing is written until that has run again."""
 
     @property
     def unavailable(self) -> list[str]:
         return [info.name for info in self.results.outline.datasets if info.unavailable]
+
+    @property
+    def postponed(self) -> list[str]:
+        return [info.name for info in self.results.outline.datasets if info.postponed]
 
     @property
     def status(self) -> int:
@@ -43,6 +49,8 @@ def place(results: Results, root: Path, purpose: Purpose) -> Outcome:
     results.outline.name, results.outline.work = folder.name, choosing.work_of(folder, purpose)
     outcome, earlier = Outcome(results, folder), ledger.read(folder)
     nothing_ran = len(results.summary) > 0 and not _scored(results)
+    if earlier and set(earlier.datasets) & set(outcome.postponed):
+        return Outcome(results, folder, is_partial=True, is_held_back=True)
     if earlier and (set(earlier.datasets) & set(outcome.unavailable) or (nothing_ran and earlier.datasets)):
         return Outcome(results, folder / PARTIAL, is_partial=True)
     return outcome
@@ -62,17 +70,18 @@ def remember(outcome: Outcome, root: Path) -> None:
 def publish(
     outcome: Outcome,
     console: Console,
-    text: Callable[[Results], str] = report.table_text,
     inputs: Collection[Path] = (),
     tuned_files: Collection[str] = (),
 ) -> None:
-    """Print the table, then write it with its figures and page."""
+    """Name the failures, and write the table with its figures and page."""
     results, folder, outline = outcome.results, outcome.folder, outcome.results.outline
-    console.show(text(results))
     for failure in results.failures:
         console.notify(
             plain(f"{failure.status}: {failure.cell.label} on {failure.cell.dataset}: {failure.summary}")
         )
+    if outcome.is_held_back:
+        console.notify(f"kept the scores in {folder} until the searches are done")
+        return
     files = report.table_files(results) | report.page_files(results, console.notify)
     # A config may name its own tuned.yaml. That file then loses none of its winners.
     own = folder / "tuned.yaml"

@@ -1,5 +1,6 @@
 """Carrying out a plan: skip what is stored, check the rest, run it, and store each run as it ends."""
 
+import functools
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -41,6 +42,8 @@ class Work:
     """How far a plan has come."""
 
     plan: Plan
+    ignores_store: bool = False
+    """Its stored runs are about to be retired."""
     records: dict[str, Record] = field(default_factory=dict)
     """The runs that have ended, by their keys."""
     stored: list[Run] = field(default_factory=list)
@@ -51,6 +54,10 @@ class Work:
     """By a cell's title: why its stored runs no longer hold."""
     refused: dict[str, Record] = field(default_factory=dict)
     """By a cell's title: a run that was not even tried, for lack of memory or of a package."""
+
+    def answer(self, run: Run) -> Record | None:
+        record = self.records.get(run.key)
+        return None if record is None or lacks_picture(record, run) else record
 
 
 class Runner:
@@ -73,7 +80,9 @@ class Runner:
         self.root, self.notify, self.scheduler, self.in_process = root, notify, scheduler, in_process
         self.current = Current((lambda keys: self._ask(queries.states, keys)) if scheduler else None)
         self._bundler, self._reuse = Bundler(self.current), Reuse(self.current, self._free_bytes)
-        size = min(jobs or cpu_count(), _MAX_WORKERS)
+        self._cores = cpu_count()
+        size = min(jobs or self._cores, _MAX_WORKERS)
+        self.workers = 1 if in_process else size
         self._local: Executor = (
             InProcessExecutor() if in_process else LocalExecutor(size, self._bundler, first_worker)
         )
@@ -97,7 +106,7 @@ class Runner:
         """Return the first jobs of a plan, checked. Nothing is computed or written."""
         if not self.scheduler:
             check_device(plan.config.device)
-        work = Work(plan)
+        work = Work(plan, ignore_store)
         with Store(self.root, writable=False) as store:
             self._find_jobs(work, None if ignore_store else store)
         return work
@@ -127,6 +136,30 @@ class Runner:
                 cell.lock = ""
         return results
 
+    def rehearse(self, works: Iterable[Work]) -> list[list[Job]]:
+        """Return the jobs that finishing these in turn would take, in rounds that each wait for the one before.
+
+        Nothing is computed: a blank record stands for each run, so every search is won by its first point or by
+        a stored one. The plans cannot be finished afterwards.
+        """
+        rounds, done = [], set[str]()
+        with Store(self.root, writable=False) as store:
+            for work in works:
+                while work.jobs:
+                    rounds.append([job for job in work.jobs if any(run.key not in done for run in job.runs)])
+                    for job in work.jobs:
+                        keys = [run.key for run in job.runs]
+                        work.records |= dict.fromkeys(keys, _blank(job.variant.data.n_samples))
+                        done.update(keys)
+                    self._find_jobs(work, None if work.ignores_store else store)
+        return rounds
+
+    def at_once(self, job: Job) -> float:
+        """Return how many jobs like this one this machine does at full speed at the same time."""
+        if job.task.timed or job.task.device != "cpu":
+            return 1
+        return max(min(self.workers, self._cores, self._memory // job.memory), 1)
+
     def _executor(self) -> Executor:
         if self.scheduler and not self._remote:
             try:
@@ -152,20 +185,21 @@ class Runner:
 
     def _find_jobs(self, work: Work, store: Store | None) -> None:
         work.jobs, sought = [], set()
-        while missing := [
-            run for run in work.plan.advance(lambda run: _answer(work, run)) if run not in sought
-        ]:
+        while missing := [run for run in work.plan.advance(work.answer) if run not in sought]:
             sought.update(missing)
-            stored = store.answers({run.key for run in missing}) if store and not self.in_process else {}
+            stored = store.answers(run.key for run in missing) if store and not self.in_process else {}
+            timeout, unstored = work.plan.config.timeout, []
             for run in missing:
-                record, changes = self._reuse.pick(run, stored.get(run.key, []), work.plan.config.timeout)
+                record, changes = self._reuse.pick(run, stored.get(run.key, []), timeout)
                 if record:
                     work.records[run.key] = record
                     work.stored.append(run)
-                elif changes:
+                    continue
+                unstored.append(run)
+                if changes:
                     work.changes[run.title] |= dict.fromkeys(changes)
             queued = {run.key for job in work.jobs for run in job.runs}
-            self._add_jobs([run for run in missing if not _answer(work, run) and run.key not in queued], work)
+            self._add_jobs([run for run in unstored if not work.answer(run) and run.key not in queued], work)
         place = {key: index for index, key in enumerate(dict.fromkeys(job.variant.key for job in work.jobs))}
         # By data, then the heaviest first.
         work.jobs.sort(key=lambda job: (place[job.variant.key], -job.memory))
@@ -234,9 +268,9 @@ class Runner:
                 store.save(unsaved)
 
 
-def _answer(work: Work, run: Run) -> Record | None:
-    record = work.records.get(run.key)
-    return None if record is None or lacks_picture(record, run) else record
+@functools.lru_cache(1)
+def _blank(n_samples: int) -> Record:
+    return Record(labels=np.zeros(n_samples, dtype=int), affinity=np.zeros((0, 0)))
 
 
 def changed(things: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """One row on one dataset: the runs that it needs, first to choose its parameters and then to score them."""
 
+import itertools
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,11 @@ class CellPlan:
     @property
     def is_decided(self) -> bool:
         return self.given is not None or bool(self.cell.failure)
+
+    @property
+    def lacks_winner(self) -> bool:
+        """It has several points to choose from, and no tuned file names the best."""
+        return len(list(itertools.islice(self._candidates(), 2))) > 1
 
     def steps(self) -> Steps:
         """Ask for the search, if there is one, and then for the final runs."""
@@ -193,7 +199,4 @@ class CellPlan:
 
 
 def _references(runs: list[Run], records: list[Record]) -> list[RunRef]:
-    return [
-        RunRef(key=record.id, truth=run.variant.data.checksum, seed=run.seed)
-        for run, record in zip(runs, records)
-    ]
+    return [RunRef(record.id, run.variant.data.checksum, run.seed) for run, record in zip(runs, records)]

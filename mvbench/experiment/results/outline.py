@@ -4,6 +4,7 @@ It is kept in the store as JSON, so that tables can be rebuilt without the data,
 A new field needs a default, or older stores stop opening.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
@@ -30,6 +31,8 @@ class DatasetInfo(BaseModel):
     """A generator's settings, as the rows of a small table."""
     unavailable: str = ""
     """Why the dataset could not be had; its cells are then "not run"."""
+    postponed: bool = False
+    """It was left for later, and its cells are "not run"."""
 
 
 class RowInfo(BaseModel):
@@ -49,7 +52,8 @@ class RowInfo(BaseModel):
     note: str = ""
 
 
-class RunRef(BaseModel):
+@dataclass(slots=True)  # there may be a million, and a model is several times slower to make
+class RunRef:
     key: str
     """The record's ID."""
     truth: str
