@@ -1,4 +1,4 @@
-"""Where the dense solvers run. They are written once against the array API standard, in float64.
+"""Where the dense solvers run. They are written once against the array API standard.
 
 A device is named "cpu" (NumPy), "cuda" or "cuda:N" (PyTorch on a GPU), or "torch-cpu" (PyTorch's CPU tensors,
 which exercise the GPU's code path without one). PyTorch is imported only when one of its devices is named.
