@@ -5,6 +5,7 @@ as large as a dense copy of the view, so it is never formed.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ from mvbench.numerics.precision import double, like, with_precision
 from mvbench.numerics.proximal import column_norms
 from mvbench.numerics.views import Views, cached
 
-FEATURES_PER_BLOCK = 2048
-"""`to_features` yields so many rows at a time, which bounds its memory on wide views."""
+FIRST_FEATURES, FEATURES_PER_BLOCK = 32, 2048
+"""`to_features` yields so many rows at first and then at a time, which bounds its memory on wide views."""
 ROTATE_FROM = 100
 """With fewer features, LAPACK's SVD costs next to nothing."""
 UNRESOLVED = 1e-11, 1e-5
@@ -90,15 +91,19 @@ def view_svd(view: Views, device: str) -> ThinSVD:
 @cached
 def _feature_blocks(view: Views, device: str) -> list[Tensor]:
     X = view[0].T.tocsr() if sparse.issparse(view[0]) else view[0].T
-    firsts = range(0, X.shape[0], FEATURES_PER_BLOCK)
-    return [to_device(X[first : first + FEATURES_PER_BLOCK], device) for first in firsts]
+    ends = [0, *range(FIRST_FEATURES, X.shape[0], FEATURES_PER_BLOCK), X.shape[0]]
+    return [to_device(X[first:last], device) for first, last in pairwise(ends)]
 
 
 def to_features(view: Views, device: str, R: Tensor) -> Iterator[Tensor]:
-    """Yield U R (d, k), a block of rows at a time, for coordinates R (r, k). It uses U = X V / s."""
-    s, Vt = view_svd(view, device)
-    mixtures = Vt.T @ (double(R) / s[:, None])
-    return (block @ mixtures for block in _feature_blocks(view, device))
+    """Yield U R (d, k), a block of rows at a time, for coordinates R (r, k). It uses U = X V / s.
+
+    The first block costs little, for a caller who may need no more.
+    """
+    (s, Vt), (first, *others), R = view_svd(view, device), _feature_blocks(view, device), double(R)
+    yield (first @ Vt.T / s) @ R
+    mixtures = Vt.T @ (R / s[:, None])
+    yield from (block @ mixtures for block in others)
 
 
 def row_basis(A: Tensor, floor: float) -> Tensor:

@@ -28,6 +28,8 @@ SPARSE_FROM, SPARSE_BELOW = 100, 0.08
 """A sparse product pays from this many columns of B on, and below this share of non-zero entries."""
 MOSTLY = 0.8
 """Above this share of the rows, it is cheaper to take them all than to pick them out."""
+UNCACHED = 2**21
+"""A B with more entries is read from memory for each block, so blocks are then three times as large."""
 GROUPING_AXES = 32
 """Samples are put into blocks by this many leading singular vectors. The blocks affect only the speed."""
 EVERY = slice(None)
@@ -49,11 +51,14 @@ def least_coherence(view: Views) -> float:
 
 @cached
 def column_groups(view: Views, device: str, size: int) -> list[Tensor]:
-    """Return the samples of each block, of at most a size on a CPU. A GPU takes all at once."""
+    """Return the samples of each block, of about a size on a CPU. A GPU takes all at once."""
     samples = np.arange(view.n_samples)
     if device.startswith("cuda"):
         return [to_device(samples, device)]
-    points = to_numpy(view_svd(view, device).X).T[:, :GROUPING_AXES]
+    s, Vt = view_svd(view, device)
+    points = to_numpy(s[:GROUPING_AXES, None] * Vt[:GROUPING_AXES]).T
+    if math.prod(Vt.shape) > UNCACHED:
+        size *= 3
     return [to_device(group, device) for group in _split(points, samples, math.ceil(len(points) / size))]
 
 

@@ -15,7 +15,7 @@ if rank X < n, and takes the solution of least norm. Samples are divided by thei
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,6 +42,8 @@ FULL_RANK_BELOW = 100
 """Below this mu, a multiplier of full rank keeps it."""
 SETTLED = 40
 """By this iteration mu has stood at its limit for a while, and the residuals have ceased to fall."""
+NEAR_WHILE_FALLING, NEAR = 1000, 3
+"""Within these multiples of the tolerance, before and after that, iterations are in double precision."""
 EXTRA_PROBES, SPARE_PROBES = 20, 5
 """Probes tried beyond 5/4 of the last rank, and the number beyond a tenth that must find nothing new."""
 THIN_BELOW = 2.5
@@ -67,9 +69,14 @@ class State(NamedTuple):
     """That of J."""
     has_error: bool = False
     """Whether E_z is non-zero."""
-    converged: bool = False
+    gap: float = math.inf
+    """The largest row sum that was seen in a residual. If it is below TOL, all were seen."""
     leading: Tensor | None = None
     """The singular vectors from which the next thresholding starts."""
+
+    @property
+    def converged(self) -> bool:
+        return self.gap < TOL
 
     @property
     def vanishing(self) -> bool:
@@ -80,7 +87,7 @@ class State(NamedTuple):
     def suits_single_precision(self) -> bool:
         """Whether the next iteration is too far from the stopping test for rounding errors to decide it."""
         falling = len(self.residuals) < SETTLED
-        return not self.vanishing and self.residuals[-1] > (1000 if falling else 3) * TOL
+        return not self.vanishing and self.gap > (NEAR_WHILE_FALLING if falling else NEAR) * TOL
 
     def with_precision(self, single: bool) -> "State":
         arrays = {name: with_precision(getattr(self, name), single) for name in ("Z", "ZC", "Y1", "Y2")}
@@ -211,15 +218,20 @@ class Problem(NamedTuple):
 
         rows = like(self.view.Vt[:, :SAMPLE].T, X)
         residual = max_row_sum(rows @ next_Y2 - rows @ Y2)
-        done = (
-            residual < TOL
-            and all(max_row_sum(block) < TOL for block in self.times_U(next_Y1 - Y1))
-            and max_row_sum(like(self.view.Vt, X).T @ (next_Y2 - Y2)) < TOL
-            and max_row_sum((Y3 + last.Y3 * -decay).dense) < TOL
-        )
+        gap = residual
+        if gap < NEAR * TOL:  # the other residuals, the cheapest first, until one shows that the run goes on
+            for block in self._other_residuals(Y3 + last.Y3 * -decay, next_Y1 - Y1, next_Y2 - Y2):
+                if (gap := max(gap, max_row_sum(block))) >= TOL:
+                    break
         return State(
-            mu, Z, ZC, next_Y1, next_Y2, Y3, C, (*last.residuals, residual), J.width, has_error, done, leading
+            mu, Z, ZC, next_Y1, next_Y2, Y3, C, (*last.residuals, residual), J.width, has_error, gap, leading
         )
+
+    def _other_residuals(self, split: Factored, R1: Tensor, R2: Tensor) -> Iterator[Tensor]:
+        """Yield rows of the residuals of J = C, of X = X Z + E_x and of Z = Z C + E_z."""
+        yield split.dense
+        yield from self.times_U(R1)
+        yield like(self.view.Vt, R2).T @ R2
 
 
 def problem(joined: Views, device: str, single: bool) -> Problem:
