@@ -11,11 +11,15 @@ from sklearn.exceptions import ConvergenceWarning
 
 from mvbench.arrays import Array, Matrix, Sparse, dense
 from mvbench.numerics import lanczos
+from mvbench.numerics.ties import first_largest
+from mvbench.numerics.warm_start import refine
 
 _DIRECT_BELOW, _DIRECT_PER_VECTOR = 260, 8
 """Below this order, in all or for each wanted vector, LAPACK is faster than iterating."""
 _LARGE = 5000
 """Above this order a dense decomposition is no fallback, and the default tolerance is looser."""
+_REFINE_ABOVE = 20_000
+"""Above this order a sparse matrix outgrows the CPU's cache, and refining a start as a block saves much time."""
 _TOL, _LARGE_TOL, _INVERSE_TOL = 1e-10, 1e-5, 1e-12
 """Relative residuals. That of an inverse is measured against its far larger norm."""
 _TIED = 1e-11
@@ -26,8 +30,8 @@ _MAX_STEPS = 20_000
 
 
 def fix_signs(vectors: Array) -> Array:
-    """Flip each column so that its entry of largest magnitude is positive."""
-    largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
+    """Flip each column so that its first entry of largest magnitude is positive."""
+    largest = vectors[first_largest(np.abs(vectors), axis=0), np.arange(vectors.shape[1])]
     return np.ascontiguousarray(vectors * np.where(largest < 0, -1, 1))
 
 
@@ -130,7 +134,8 @@ def _solve(A: Matrix, k: int, known: Array, start: Array | None, tol: float) -> 
         A = np.asfortranarray(A if A.flags.f_contiguous else A.T, dtype=float)
         ritz = lanczos.largest(lambda v: dsymv(1, A, v), k, known, start, tol, n // 2)
     elif sparse.issparse(A) and len(known):
-        ritz = _with_inversion(A, k, known, start, tol)
+        refined = refine(A, k, known, start, tol) if start is not None and n > _REFINE_ABOVE else None
+        ritz = refined or _with_inversion(A, k, known, start, tol)
     else:
         ritz = lanczos.largest(A.__matmul__, k, known, start, tol, 2 * n if n <= _LARGE else _MAX_STEPS)
     if not ritz.converged:

@@ -17,6 +17,8 @@ _START_NOISE = 1e-6
 """Noise of this length is added to a warm start, which might be orthogonal to a wanted vector."""
 _BREAKDOWN = 1e-13
 """A new direction shorter than this share of the norm is rounding error: the space is invariant."""
+_SPARE = 20
+"""The basis holds twice the wanted vectors, and so many more."""
 
 
 @dataclass
@@ -54,6 +56,18 @@ def largest(product: Product, k: int, known: Array, start: Array | None, tol: fl
     return best
 
 
+def probe(product: Product, excluded: Array, steps: int) -> tuple[float, float]:
+    """Return estimates from below of the largest eigenvalue and the norm, orthogonally to some orthonormal rows.
+
+    The steps are an even number above 20.
+    """
+    rng = np.random.default_rng(0)
+    n: int = excluded.shape[1]
+    k = (steps - _SPARE) // 2  # so that the basis is full after these steps
+    ritz = _iterate(product, k, excluded, rng.standard_normal(n), 0, 0, rng, scale=0)
+    return ritz.values[0], ritz.scale
+
+
 def _iterate(
     product: Product,
     k: int,
@@ -66,7 +80,7 @@ def _iterate(
 ) -> Ritz:
     """Run one Krylov sequence from v, restarting from the best Ritz vectors whenever the basis is full."""
     first, n = known.shape
-    size = min(2 * k + 20, n - first - 1)
+    size = min(2 * k + _SPARE, n - first - 1)
     basis = np.empty((first + size + 1, n))
     basis[:first] = known
     V, T = basis[first:], np.zeros((size + 1, size + 1))  # T = V A V'

@@ -5,10 +5,12 @@ from scipy import sparse
 from scipy.sparse.linalg import aslinearoperator
 
 from mvbench.arrays import dense
+from mvbench.numerics import eigen
 from mvbench.numerics.eigen import bottom_eigenpairs, top_eigenpairs
 from mvbench.numerics.graphs import laplacian, normalized
 from mvbench.numerics.rank import RankPenalty
 from mvbench.numerics.spectral import laplacian_embedding, normalized_eigenpairs, spectral_embedding
+from mvbench.numerics.warm_start import refine
 
 FORMS = [dense, sparse.csr_array, aslinearoperator]
 
@@ -33,7 +35,7 @@ def check(A, values, vectors):
     assert_allclose(values, spectrum[: len(values)], atol=atol, rtol=0)
     assert_allclose(A @ vectors, vectors * values, atol=atol, rtol=0)
     assert_allclose(vectors.T @ vectors, np.eye(len(values)), atol=1e-9)
-    assert (vectors.max(axis=0) >= -vectors.min(axis=0)).all()
+    assert (vectors.max(axis=0) >= -vectors.min(axis=0) - 1e-8).all()
 
 
 CASES = {
@@ -110,3 +112,30 @@ def test_the_rank_penalty_follows_the_number_of_components():
     assert_allclose(rank.F, laplacian_embedding(graph(60), 3))
     assert rank.adjust(blocks(*[graph(20)] * 3))
     assert_array_equal(rank.labels, np.arange(60) // 20)
+
+
+def linked_blocks(*strengths):
+    """Return a chain of random graphs, with one edge of each strength between them."""
+    W = blocks(*(graph(150, seed) for seed in range(len(strengths) + 1))).tolil()
+    for i, strength in enumerate(strengths):
+        W[150 * i, 150 * i + 150] = W[150 * i + 150, 150 * i] = strength
+    return sparse.csr_array(W)
+
+
+@pytest.mark.parametrize(("tol", "unit"), [(1e-5, 1), (1e-5, 1e-60), (1e-7, 1)])
+def test_a_good_start_is_refined(tol, unit):
+    A, start = -laplacian(linked_blocks(1, 2, 3)), laplacian_embedding(linked_blocks(3, 1, 1), 4)
+    values, vectors = np.linalg.eigh(A.toarray())
+    found = refine(unit * A, 3, start.T[:1], start, tol)
+    assert_allclose(found.values / unit, values[-2:-5:-1], atol=tol)
+    assert_allclose(np.abs(found.vectors @ vectors[:, -2:-5:-1]), np.eye(3), atol=1e-3)
+    assert_allclose(found.vectors @ found.vectors.T, np.eye(3), atol=1e-12)
+
+
+def test_a_start_that_lacks_an_eigenvector_is_not_trusted(monkeypatch):
+    monkeypatch.setattr(eigen, "_REFINE_ABOVE", 0)
+    W = linked_blocks(1, 2, 3)
+    F = laplacian_embedding(W, 4)
+    for start in (F[:, [0, 2, 3]], F[:, [0, 1, 1]]):
+        assert refine(-laplacian(W), 2, F.T[:1], start, 1e-5) is None
+        assert_allclose(laplacian_embedding(W, 3, start), F[:, :3], atol=1e-6)
