@@ -4,7 +4,8 @@
 
 where F_v holds the top eigenvectors of view v's normalised neighbour graph. A round costs O(m n c^2).
 Departures: the first Y depends on the eigenvectors' signs, which the seed draws; the loop ends as soon as Y
-repeats; the graphs are those of Liang's implementation.
+repeats; the graphs are those of Liang's implementation. Where several R_v fit equally well, as when a cluster is
+empty, a fixed random sequence chooses, where the program leaves it to rounding errors.
 """
 
 from dataclasses import dataclass
@@ -16,25 +17,29 @@ from mvbench.methods.base import Count, Info, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Distance, GraphSettings, Signs, one_hot, spectrum, with_signs
 from mvbench.numerics.constants import EPS
-from mvbench.numerics.procrustes import polar
+from mvbench.numerics.procrustes import nearest_polar
+from mvbench.numerics.ties import first_largest
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
 
-def step(F: Array, labels: Array) -> tuple[Array, Array]:
+def step(F: Array, labels: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     """Rotate each F_v in F (m, n, c) towards the labels; return the next labels and the residuals p."""
     Y = one_hot(labels, F.shape[2])
-    rotated = F @ polar(F.mT @ Y)  # R_v = polar(F_v' Y)
+    overlaps = F.mT @ Y
+    rotated = F @ nearest_polar(overlaps, rng.standard_normal(overlaps.shape))  # R_v = polar(F_v' Y)
     p = np.maximum(np.linalg.norm(Y - rotated, axis=(1, 2)), EPS)  # p_v = ||Y - F_v R_v||
-    return np.tensordot(1 / p, rotated, 1).argmax(axis=1), p  # the largest entries of sum_v F_v R_v / p_v
+    # Y marks the largest entries of sum_v F_v R_v / p_v
+    return first_largest(np.tensordot(1 / p, rotated, 1), axis=1), p
 
 
 def solve(F: Array, max_iter: int) -> tuple[Array, Array, Trace]:
     """Return the labels, the residuals p and the history of their sum."""
-    labels, trace = F.sum(axis=0).argmax(axis=1), Trace()
+    labels, trace = first_largest(F.sum(axis=0), axis=1), Trace()
+    rng = np.random.default_rng(0)
     for _ in range(max_iter):
         previous = labels
-        labels, p = step(F, previous)
+        labels, p = step(F, previous, rng)
         if trace.record(p.sum(), converged=np.array_equal(labels, previous)):
             break
     return labels, p, trace

@@ -24,6 +24,7 @@ from mvbench.numerics.neighbors import nearest, row_blocks
 from mvbench.numerics.scaling import row_norms, total_variance
 from mvbench.numerics.simplex import project_simplex
 from mvbench.numerics.spectral import spectral_embedding
+from mvbench.numerics.ties import ranks
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
 
@@ -116,7 +117,7 @@ def _strongest(edges: sparse.coo_array, weights: Array, k: int) -> Sparse:
     W = sparse.csr_array((weights, edges.coords), edges.shape)
     W = (W + W.T).sorted_indices()
     rows = np.repeat(np.arange(W.shape[0]), np.diff(W.indptr))
-    order = np.lexsort((-W.data, rows))
+    order = np.lexsort((-ranks(W.data), rows))
     W.data[order[np.arange(W.nnz) - W.indptr[rows] >= k]] = 0
     return symmetrize(W)
 
