@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 
 from mvbench.arrays import Array, Matrix
 from mvbench.errors import InputError
+from mvbench.methods.fuzzy._span import Span, is_wide
 from mvbench.numerics.neighbors import distance_factors, sq_distances
 from mvbench.numerics.scaling import Scaler, Scaling, fit_scalers, row_norms
 from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
@@ -67,6 +68,8 @@ class Points:
     """S, the median squared distance to the origin; the mean, if that is zero."""
     blocks: list[Matrix]
     """The lifted samples, in columns."""
+    narrow: "tuple[Span, Points] | None" = None
+    """For wide data, the span of the samples, and the samples in its coordinates."""
 
     @classmethod
     def of(cls, X: Matrix) -> Self:
@@ -76,8 +79,11 @@ class Points:
         scale = float(np.median(norms) or norms.mean())
         if scale == 0:
             raise InputError("all samples are equal after scaling, so there is nothing to cluster")
-        lifted = _lift(X, norms)
-        return cls(X, origin, scale, [_columns(lifted[i : i + BLOCK]) for i in range(0, len(norms), BLOCK)])
+        narrow = None
+        if is_wide(X):
+            span, Z = Span.of(X, np.sqrt(norms))
+            narrow = span, cls(Z, np.zeros(Z.shape[1]), scale, _blocks(Z, norms))
+        return cls(X, origin, scale, _blocks(X, norms), narrow)
 
 
 @cached
@@ -102,6 +108,11 @@ def _lift(X: Matrix, norms: Array) -> Matrix:
         if sparse.issparse(X)
         else np.hstack([X, tail])
     )
+
+
+def _blocks(X: Matrix, norms: Array) -> list[Matrix]:
+    lifted = _lift(X, norms)
+    return [_columns(lifted[i : i + BLOCK]) for i in range(0, len(norms), BLOCK)]
 
 
 def lift_centers(V: Array) -> Array:

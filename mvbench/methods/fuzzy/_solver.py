@@ -170,6 +170,13 @@ def minimize(
     It gives up once every centre moves less than ``resolution``, and raises `CenterExpelled` once a centre keeps
     less than the share ``least_mass`` of the weight that it started with.
     """
+    if points.narrow is not None:
+        span, narrow = points.narrow
+        V = span.coordinates(V)
+        V, trace = minimize(
+            narrow, V, objective, max_iter=max_iter, tol=tol, resolution=resolution, least_mass=least_mass
+        )
+        return span.points(V), trace
     trace, state = Trace(), sweep(points, V, objective)
     floor = least_mass * state.mass
     for _ in range(max_iter):

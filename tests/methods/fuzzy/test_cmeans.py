@@ -5,13 +5,14 @@ import warnings
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 from mvbench.data import load_dataset
 from mvbench.errors import InputError
 from mvbench.methods import FCM, KFCM, KMPCM, KPCM, PCM
 from mvbench.methods.base import ClusteringWarning, FewerClustersWarning
-from mvbench.methods.fuzzy import _points, _solver
+from mvbench.methods.fuzzy import _points, _solver, _span
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective, descent, minimize, sweep
 from mvbench.metrics import center_deviation, score
@@ -355,3 +356,26 @@ def test_a_sparse_view_gives_what_its_dense_scaling_gives(scaling):
     np.testing.assert_allclose(model.membership_, expected.membership_, atol=1e-8)
     np.testing.assert_allclose(model.cluster_centers_, scaler.undo(expected.cluster_centers_ - 1), atol=1e-8)
     np.testing.assert_allclose(model.predict_membership(X[:5]), model.membership_[:5], atol=1e-8)
+
+
+@every_method
+@pytest.mark.parametrize("share", [1, 0.05])
+def test_wide_data_gives_the_same_fit_in_the_span_of_its_samples(method, share, monkeypatch):
+    (X,), _ = planted(n=40, dims=(200,), noise=0.2)
+    X *= np.abs(X) > np.quantile(np.abs(X), 1 - share)
+    X[1], X[2], X[3] = X[0], 0, X[4] + X[5]
+    assert Points.of(X).narrow is not None
+    model = method(n_clusters=3, scaling="none", m=1.3, max_iter=20, random_state=0)
+    narrow = clone(model).fit(X)
+    monkeypatch.setattr(_span, "MOST_SAMPLES", 0)
+    wide = model.fit(X)
+    np.testing.assert_allclose(narrow.cluster_centers_, wide.cluster_centers_, atol=1e-8)
+    np.testing.assert_allclose(narrow.membership_, wide.membership_, atol=1e-8)
+    np.testing.assert_allclose(narrow.history_, wide.history_, rtol=1e-8)
+
+
+def test_the_span_keeps_short_samples_beside_a_far_outlier():
+    X = np.random.default_rng(0).normal(size=(10, 50))
+    X[0] *= 1e12
+    span, Z = _span.Span.of(X, np.linalg.norm(X, axis=1))
+    np.testing.assert_allclose(span.points(Z)[1:], X[1:], atol=1e-12)
