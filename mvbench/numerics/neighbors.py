@@ -7,15 +7,18 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from mvbench.arrays import Array, Matrix, dense
+from mvbench.arrays import Array, Matrix, Sparse, dense
 from mvbench.numerics.line import Line
 from mvbench.numerics.scaling import sq_row_norms, unit_rows
+from mvbench.numerics.sparse_search import least_entries
 from mvbench.numerics.views import Views, cached
 
 Metric = Literal["euclidean", "cosine", "correlation"]
 
 EXACT_UP_TO = 10_000
 """With more samples, the neighbours in a dense view are approximate, though still deterministic."""
+_TILES_FROM = 5000
+"""From so many samples, a sparse view is searched in tiles, which is as exact."""
 _PROBES = 16
 """The cells that an approximate search visits for each sample."""
 _CONSTANT = 1e-24
@@ -83,7 +86,7 @@ def _search(view: Views, k: int, metric: Metric) -> tuple[Array, Array]:
         indices, distances = _search(view, k, "euclidean")
         return indices, distances / (distances.mean() or 1)
     if sparse.issparse(X):
-        indices, distances = _exact(_sparse_distances(X, metric), n, k)
+        indices, distances = _exact_sparse(*_sparse_factors(X, metric), k)
     elif n > EXACT_UP_TO and k < 4 * n**0.5:
         indices, distances = _approximate(_points(X, metric), k)
     else:
@@ -119,6 +122,13 @@ def _exact(block: Callable[[slice], Array], n: int, k: int) -> tuple[Array, Arra
         indices[rows] = smallest(D, k)
         distances[rows] = np.take_along_axis(D, indices[rows], axis=1)
     return indices, distances
+
+
+def _exact_sparse(X: Sparse, P: Array, Q: Array, k: int) -> tuple[Array, Array]:
+    if len(P) >= _TILES_FROM:
+        return least_entries(X, P, Q, k)
+    transposed = sparse.csr_array(-2 * X.T)
+    return _exact(lambda rows: dense(X[rows] @ transposed) + P[rows] @ Q.T, len(P), k)
 
 
 def _approximate(X: Array, k: int) -> tuple[Array, Array]:
@@ -184,8 +194,8 @@ def _points(X: Array, metric: Metric) -> Array:
     return X - sample[len(sample) // 2]
 
 
-def _sparse_distances(X: Matrix, metric: Metric) -> Callable[[slice], Array]:
-    """Return a function that gives rows of the squared distances between the `_points`, without forming those."""
+def _sparse_factors(X: Matrix, metric: Metric) -> tuple[Sparse, Array, Array]:
+    """Return Z, P and Q such that PQ' - 2ZZ' holds the squared distances between the `_points`, which are dense."""
     n, d = X.shape
     offset, weight = np.zeros(n), 0
     if metric == "cosine":
@@ -197,5 +207,4 @@ def _sparse_distances(X: Matrix, metric: Metric) -> Callable[[slice], Array]:
     # The points' inner products are XX' + weight * outer(offset, offset).
     norms, ones = np.ones(n) if metric == "cosine" else sq_row_norms(X) + weight * offset**2, np.ones(n)
     P, Q = np.column_stack([offset, ones, norms]), np.column_stack([-2 * weight * offset, norms, ones])
-    transposed = sparse.csr_array(-2 * X.T)
-    return lambda rows: dense(X[rows] @ transposed) + P[rows] @ Q.T
+    return sparse.csr_array(X), P, Q

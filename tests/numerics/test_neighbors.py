@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from mvbench.arrays import dense
-from mvbench.numerics import neighbors
+from mvbench.numerics import neighbors, sparse_search
 from mvbench.numerics.graphs import adaptive_graph, knn_gaussian_graph, laplacian, normalized
 from mvbench.numerics.neighbors import nearest, smallest, sq_distances
 from mvbench.numerics.views import Views
@@ -112,3 +112,35 @@ def test_faiss_gets_one_thread_on_macos(monkeypatch):
     monkeypatch.setattr(faiss, "omp_set_num_threads", asked.append)
     nearest(Views.of(data(1, n=600)), 5)
     assert asked == [1]
+
+
+@pytest.fixture
+def small_tiles(monkeypatch):
+    monkeypatch.setattr(neighbors, "_TILES_FROM", 0)
+    monkeypatch.setattr(sparse_search, "_TILE", 100)
+    monkeypatch.setattr(sparse_search, "_STRIP", 16)
+
+
+def words(n=450):
+    """Counts with a few frequent features and many rare ones, copies, and an all-zero sample."""
+    X = np.random.default_rng(0).poisson(1.5 / np.arange(1, 301), size=(n, 300)).astype(float)
+    X[200:260], X[5] = X[7], 0
+    return X
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("k", [7, 120])
+def test_search_in_tiles_finds_the_same_distances(metric, k, request):
+    expected = nearest(Views.of(words()), k, metric)[1]
+    request.getfixturevalue("small_tiles")
+    indices, distances = nearest(Views.of(words()), k, metric)
+    assert_allclose(distances, expected, atol=1e-9)
+    assert all(len({i, *row}) == k + 1 for i, row in enumerate(indices))
+
+
+@pytest.mark.parametrize("unit", [1, 0.1])
+def test_search_in_tiles_gives_ties_to_the_lower_index(unit, small_tiles):
+    X = words()[260:] if unit != 1 else words()
+    assert sparse.issparse(Views.of(X)[0])
+    expected = oracle.neighbors(cdist(X, X, "sqeuclidean"), 40)
+    assert_array_equal(nearest(Views.of(unit * X), 40)[0], expected)
