@@ -37,6 +37,12 @@ class Edges:
         """Return the positions of some of the edges."""
         return np.searchsorted(self.rows * np.int64(self.n) + self.columns, rows * np.int64(self.n) + columns)
 
+    def reverse(self) -> Array:
+        """Return the position of (j, i) for each edge (i, j) of a symmetric set."""
+        return (
+            sparse.csr_array((np.arange(len(self)), self.columns, self.indptr), (self.n, self.n)).tocsc().data
+        )
+
     def weights(self, W: Sparse) -> Array:
         """Return the entries of W on the edges."""
         return W[self.rows, self.columns]
@@ -58,11 +64,12 @@ class Edges:
             )
         return projected
 
-    def sq_distances(self, F: Array) -> Array:
-        """Return the squared distance between the rows of F at the two ends of each edge."""
-        distances = np.empty(len(self))
-        for part in row_blocks(len(self), F.shape[1], entries=2**15):
-            difference = F.take(self.rows[part], axis=0)
-            difference -= F.take(self.columns[part], axis=0)
+    def sq_distances(self, F: Array, chosen: Array | slice = slice(None)) -> Array:
+        """Return the squared distance between the rows of F at the two ends of each edge, or each chosen one."""
+        rows, columns = self.rows[chosen], self.columns[chosen]
+        distances = np.empty(len(rows))
+        for part in row_blocks(len(rows), F.shape[1], entries=2**15):
+            difference = F.take(rows[part], axis=0)
+            difference -= F.take(columns[part], axis=0)
             distances[part] = np.einsum("ij,ij->i", difference, difference)
         return distances

@@ -42,15 +42,14 @@ class NeighborRelevance:
         edges = Edges.of([G])
         return cls(G, edges, _triangles(edges, edges.weights(normalized(G))))
 
-    def solve(self, S: Sparse, alpha: float, pull: float, rho: float, start: Sparse) -> tuple[Sparse, float]:
-        """Return Z, and the sum of z'Az over its rows."""
-        b, z = pull * self.edges.weights(S), self.edges.weights(start)
+    def solve(self, b: Array, rho: float, z: Array) -> tuple[Array, float]:
+        """Return all rows z from a start, and the sum of z'Az over them."""
         for _ in range(MAX_STEPS):
             Az = self.triangles @ z
             previous, z = z, self.edges.project((Az + b) / (1 + rho), z > 0)
             if np.abs(z - previous).max() < TOLERANCE:
                 break
-        return self.edges.graph(z), z @ Az
+        return z, z @ Az
 
 
 def _triangles(edges: Edges, A: Array) -> Sparse:

@@ -16,23 +16,21 @@ L(S), its problem is solved to convergence, and no sample is its own neighbour.
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from scipy import sparse
 
-from mvbench.arrays import Array, Sparse
+from mvbench.arrays import Array, Matrix, Sparse
 from mvbench.methods.base import ClusteringWarning, Count, Info, Positive, Solution
 from mvbench.methods.graph._components import ComponentClusterer
 from mvbench.methods.graph._relevance import FullRelevance, NeighborRelevance
+from mvbench.methods.graph._support import FullSupport, NeighborSupport
 from mvbench.numerics.constants import EPS
-from mvbench.numerics.edges import Edges
 from mvbench.numerics.graphs import adaptive_graph, symmetrize
 from mvbench.numerics.kmeans import kmeans
-from mvbench.numerics.neighbors import Metric, distance_factors, row_blocks
+from mvbench.numerics.neighbors import Metric
 from mvbench.numerics.rank import RankPenalty
 from mvbench.numerics.scaling import Scaling
-from mvbench.numerics.simplex import project_to_sparse
 from mvbench.numerics.spectral import laplacian_embedding, spectral_embedding
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
@@ -48,15 +46,6 @@ def view_problem(view: Views, k: int, metric: Metric, support: Support) -> Neigh
     return NeighborRelevance.of(G) if support == "neighbors" else FullRelevance.of(G)
 
 
-def consensus(M: Sparse, F: Array, weight: float, edges: Edges | None) -> Sparse:
-    """Project the rows of M - weight |f_i - f_j|^2 on the simplex, over some edges or else all samples."""
-    if edges is not None:
-        return edges.graph(edges.project(edges.weights(M) - weight * edges.sq_distances(F)))
-    P, Q = distance_factors(F)
-    blocks = [project_to_sparse(M[rows].toarray() - weight * P[rows] @ Q.T) for rows in row_blocks(*M.shape)]
-    return sparse.vstack(blocks, format="csr")
-
-
 def view_weights(sizes: Array, overlaps: Array) -> Array:
     """Return the mu that sums to 1 and best fits S, from |Z_v|^2 and <S, Z_v>; then make it positive."""
     gamma = (np.sum(overlaps / sizes) - 1) / np.sum(1 / sizes)
@@ -64,39 +53,37 @@ def view_weights(sizes: Array, overlaps: Array) -> Array:
 
 
 def solve(
-    problems: Sequence[NeighborRelevance | FullRelevance], c: int, *, alpha: float, beta: float, max_iter: int
+    support: NeighborSupport | FullSupport, c: int, *, alpha: float, beta: float, max_iter: int
 ) -> tuple[Sparse, list[Sparse], Array, RankPenalty, Trace]:
     """Return S, the Z_v, mu, the components and the history of the objective."""
-    m, Z = len(problems), [problem.G for problem in problems]
-    S, mu = sum(Z[1:], Z[0]) / m, np.full(m, 1 / m)
-    n = S.shape[0]
-    edges = Edges.of([S]) if isinstance(problems[0], NeighborRelevance) else None
-    rank, trace = RankPenalty(laplacian_embedding(S, c)), Trace()
+    Z: list[Matrix] = support.graphs()
+    m = len(Z)
+    S, mu = support.mixture(np.ones(m), Z) / m, np.full(m, 1 / m)
+    rank, trace = RankPenalty(laplacian_embedding(support.matrix(S), c)), Trace()
+    n = len(rank.F)
     for _ in range(max_iter):
-        smoothness = 0.0
-        for v, problem in enumerate(problems):
+        zAz = np.empty(m)
+        for v in range(m):
             # Each row z of Z_v minimises z'(N_v + (alpha + beta mu_v^2) I)z - 2 z'(alpha e_i + beta mu_v s_i)
-            Z[v], zAz = problem.solve(S, alpha, beta * mu[v], alpha + beta * mu[v] ** 2, Z[v])
-            smoothness += Z[v].data @ Z[v].data - zAz
+            Z[v], zAz[v] = support.relevance(v, S, alpha, beta * mu[v], alpha + beta * mu[v] ** 2, Z[v])
         # S = project(sum_v mu_v Z_v - lambda |f_i - f_j|^2 / (2 beta))
-        mixture = sum((weight * Zv for weight, Zv in zip(mu[1:], Z[1:])), mu[0] * Z[0])
-        S = consensus(mixture, rank.F, rank.weight / (2 * beta), edges)
+        S = support.consensus(support.mixture(mu, Z), rank.F, rank.weight / (2 * beta))
         # mu minimises sum_v |S - mu_v Z_v|^2
-        sizes = np.array([Zv.data @ Zv.data for Zv in Z])
-        overlaps = np.array([S.multiply(Zv).data.sum() for Zv in Z])
+        sizes, overlaps = np.array([support.sq_norm(Zv) for Zv in Z]), support.overlaps(S, Z)
         mu = view_weights(sizes, overlaps)
         objective = (
-            smoothness
-            + alpha * np.sum(sizes - 2 * np.array([Zv.trace() for Zv in Z]) + n)
-            + beta * np.sum(S.data @ S.data - 2 * mu * overlaps + mu**2 * sizes)
+            np.sum(sizes - zAz)
+            + alpha * np.sum(sizes - 2 * np.array([support.trace(Zv) for Zv in Z]) + n)
+            + beta * np.sum(support.sq_norm(S) - 2 * mu * overlaps + mu**2 * sizes)
         )
         # F = the bottom eigenvectors of L(S); lambda is doubled or halved
-        S, weight = symmetrize(S), rank.weight
-        met = rank.adjust(S)
-        objective += 2 * weight * (np.vdot(rank.F, S.sum(axis=1)[:, None] * rank.F - S @ rank.F))
+        S = support.symmetrize(S)
+        W, weight = support.matrix(S), rank.weight
+        met = rank.adjust(W)
+        objective += 2 * weight * (np.vdot(rank.F, W.sum(axis=1)[:, None] * rank.F - W @ rank.F))
         if trace.record(objective, converged=met):
             break
-    return S, Z, mu, rank, trace
+    return W, [support.matrix(Zv, v) for v, Zv in enumerate(Z)], mu, rank, trace
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -170,8 +157,11 @@ class MVCTM(ComponentClusterer):
 
     def _solve(self, views: Views) -> Solution:
         c = self.n_clusters
-        problems = [view_problem(view, self.n_neighbors, self.metric, self.support) for view in views.each()]
-        S, Z, mu, rank, trace = solve(problems, c, alpha=self.alpha, beta=self.beta, max_iter=self.max_iter)
+        problems: list[Any] = [
+            view_problem(view, self.n_neighbors, self.metric, self.support) for view in views.each()
+        ]
+        support = NeighborSupport(problems) if self.support == "neighbors" else FullSupport(problems)
+        S, Z, mu, rank, trace = solve(support, c, alpha=self.alpha, beta=self.beta, max_iter=self.max_iter)
         self.graphs_ = [problem.G.copy() for problem in problems]
         self.relevance_, self.affinity_, self.view_weights_ = Z, S, mu
         self.n_components_, self.rank_constraint_met_ = rank.count, trace.converged

@@ -22,7 +22,12 @@ def test_relevance_matches_an_exact_solver(support, n, alpha, beta, mu):
         view_problem(views[0], 5, "correlation", support),
         view_problem(views[1], 5, "cosine", "full").G,
     )
-    Z = problem.solve(S, alpha, beta * mu, alpha + beta * mu**2, problem.G)[0]
+    pull, rho = beta * mu, alpha + beta * mu**2
+    if support == "full":
+        Z = problem.solve(S, alpha, pull, rho, problem.G)[0]
+    else:
+        edges = problem.edges
+        Z = edges.graph(problem.solve(pull * edges.weights(S), rho, edges.weights(problem.G))[0])
     expected = oracle.relevance(problem.G.toarray(), S.toarray(), alpha, beta, mu, support == "full")
     assert_allclose(Z.toarray(), expected, atol=2e-5)
     assert_allclose(Z.sum(axis=1), 1)
