@@ -1,6 +1,7 @@
 """GMC, MCGC and MVCTM, and the neighbour search, eigensolver and k-means that most methods share."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import faiss  # noqa: F401  (loads the thread pool that is to be limited)
@@ -18,11 +19,13 @@ from mvbench.numerics.neighbors import nearest, smallest, sq_distances
 from mvbench.numerics.views import Views
 
 
-def blobs(n: int, c: int = 10, views: int = 3) -> tuple[list[np.ndarray], np.ndarray]:
-    """Views of 100 features in which the noise is twice the spread of the centres, and the labels."""
+def blobs(n: int, c: int = 10, views: int = 3, noise: float = 2) -> tuple[list[np.ndarray], np.ndarray]:
+    """Views of 100 features in which the noise is a multiple of the spread of the centres, and the labels."""
     rng = np.random.default_rng(0)
     labels = rng.integers(c, size=n)
-    return [rng.normal(size=(c, 100))[labels] + 2 * rng.normal(size=(n, 100)) for _ in range(views)], labels
+    return [
+        rng.normal(size=(c, 100))[labels] + noise * rng.normal(size=(n, 100)) for _ in range(views)
+    ], labels
 
 
 def bench_methods() -> Iterator[Figure]:
@@ -66,4 +69,11 @@ def bench_recall() -> Iterator[Figure]:
 
 def bench_large() -> Iterator[Figure]:
     for method in ("gmc", "mvctm"):
-        yield from growth_to_100_000(method, blobs)
+        yield from growth_to_100_000(method, blobs, at_most=13)
+
+
+def bench_overlapping() -> Iterator[Figure]:
+    """The same on noisier blobs, which take more rounds."""
+    for method in ("gmc", "mvctm"):
+        for figure in growth_to_100_000(method, partial(blobs, noise=3), at_most=13):
+            yield replace(figure, name=f"{figure.name}, noisier blobs")

@@ -98,7 +98,9 @@ def _peak_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def growth_to_100_000(method: str, make: Callable[[int], tuple[list, np.ndarray]]) -> Iterator[Figure]:
+def growth_to_100_000(
+    method: str, make: Callable[[int], tuple[list, np.ndarray]], at_most: float = 15
+) -> Iterator[Figure]:
     """Hold a method that should be about linear in n to its targets, on the data ``make(n)``."""
     import mvbench
 
@@ -106,7 +108,7 @@ def growth_to_100_000(method: str, make: Callable[[int], tuple[list, np.ndarray]
     label = mvbench.methods.get(method).info.label
     note = f"{small.seconds:.1f} s and {large.seconds:.1f} s; ACC {large.acc:.3f}"
     ratio = large.seconds / small.seconds
-    yield Figure(f"{label}, time for 100,000 samples over 10,000", ratio, "x", at_most=15, note=note)
+    yield Figure(f"{label}, time for 100,000 samples over 10,000", ratio, "x", at_most=at_most, note=note)
     yield Figure(f"{label}, peak memory for 100,000 samples", large.peak_bytes / 1e9, "GB", at_most=4)
 
 
