@@ -3,28 +3,23 @@
     sum_v ||X_v' - X_v' S_v||^2 + alpha ||S_v||^2 + beta tr(F_v' L(S_v) F_v) + gamma / w_v ||Y - F_v R_v||^2,
 
 with orthonormal F_v, orthogonal R_v, one-hot Y and w on the simplex. This follows the authors' program, which
-starts all views from the last one's eigenvectors and keeps R_v = I.
+starts all views from the last one's eigenvectors, keeps R_v = I, and does not symmetrise S_v.
 
-S_v is the ridge projection of X_v less a term of rank c + 2, so a descent step costs O(n c (min(n, d) + c)).
-Departures: the seed draws the signs of the starting eigenvectors; and by default each F_v is found by Newton's
-method, as the program's descent stops short of the minimum at a place that rounding errors decide.
+S_v is never formed: it is the ridge projection of X_v less a term of rank c + 2, so a descent step costs
+O(n c (min(n, d) + c)). Departure: the seed draws the signs of the starting eigenvectors.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator
 
 from mvbench.arrays import Array, dense
 from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.methods.graph._spectra import Signs, one_hot, with_signs
 from mvbench.numerics.constants import EPS
-from mvbench.numerics.eigen import top_eigenpairs
 from mvbench.numerics.graphs import adaptive_graph, symmetrize
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.scaling import Scaling
@@ -32,17 +27,10 @@ from mvbench.numerics.spectral import laplacian_embedding
 from mvbench.numerics.stiefel import curvilinear_search
 from mvbench.numerics.ties import first_largest
 from mvbench.numerics.trace import Trace
-from mvbench.numerics.trust_region import Spectrum, minimize, minimize_dense
 from mvbench.numerics.views import Views, cached
-
-Solver = Literal["newton", "curvilinear"]
 
 START_NEIGHBORS, MIN_ROUNDS = 5, 5
 """As in the authors' program: the neighbours in the starting graph, and the rounds before it may stop."""
-DENSE_UP_TO = 16
-"""With at most so many samples for each cluster, diagonalising each Laplacian is faster than multiplying by it."""
-PRECONDITIONER_TOL = 1e-4
-"""The relative residual of eigenvectors that only precondition."""
 
 
 @cached
@@ -70,77 +58,44 @@ def initial_embedding(view: Views, c: int) -> Array:
     return laplacian_embedding(symmetrize(adaptive_graph(view, START_NEIGHBORS)), c)
 
 
-@dataclass
-class SelfExpression:
-    """One view's step on S and F. F and Y are (c, n).
+def update_embedding(P: Array, F: Array, Y: Array, *, coupling: float, pull: float) -> Array:
+    """Descend tr(F M F') + pull ||Y - F||^2, where M is the Laplacian of the S that the given F defines.
 
-    With the ridge projection H = P'P and the squared distances E between the columns of F, the best S is
-    H - coupling (I - H) E. Its diagonal cancels in its Laplacian M. Then F descends tr(F M F') + pull ||Y - F||^2.
+    F and Y are (c, n). With the ridge projection H = P'P and the squared distances E between the columns
+    of F, S = H - coupling (I - H) E. Its diagonal cancels in M.
     """
+    c, n = F.shape
+    norms, ones = np.einsum("ij,ij->j", F, F), np.ones(n)
+    left, right = np.vstack([norms, ones, -2 * F]), np.vstack([ones, norms, F])  # E = left' right
+    left = coupling * (left @ P.T @ P - left)  # S = P'P + left' right
+    degrees = P.sum(axis=1) @ P + left.sum(axis=1) @ right
+    target = pull * Y
 
-    P: Array
-    coupling: float
-    c: int
+    def evaluate(F: Array) -> tuple[float, Array]:
+        G = F * degrees
+        G -= F @ P.T @ P
+        G -= F @ right.T @ left
+        G -= target
+        value = np.vdot(F, G) - np.vdot(F, target) + pull * (n + c)
+        G *= 2
+        return float(value), G
 
-    def _graph(self, F: Array) -> tuple[Array, Array, Array]:
-        """Return the column sums of S, and the factors of S = P'P + left' right."""
-        P, norms, ones = self.P, np.einsum("ij,ij->j", F, F), np.ones(F.shape[1])
-        left, right = np.vstack([norms, ones, -2 * F]), np.vstack([ones, norms, F])  # E = left' right
-        left = self.coupling * (left @ P.T @ P - left)
-        return P.sum(axis=1) @ P + left.sum(axis=1) @ right, left, right
-
-    @cached_property
-    def _spectrum(self) -> Spectrum:
-        """Rough lowest eigenpairs of the Laplacian of H, which is near every M."""
-        P, n = self.P, self.P.shape[1]
-        degrees, k = P.sum(axis=1) @ P, min(2 * self.c + 10, n - 1)
-        negated = LinearOperator((n, n), lambda x: P @ x.ravel() @ P - degrees * x.ravel(), dtype=float)
-        values, vectors = top_eigenpairs(negated, k, tol=PRECONDITIONER_TOL)
-        mean_of_rest = (degrees.sum() - np.vdot(P, P) + values.sum()) / (n - k)
-        return Spectrum(-values, np.ascontiguousarray(vectors.T), mean_of_rest)
-
-    def newton(self, F: Array, Y: Array, pull: float) -> Array:
-        """Return the minimum, in which only the symmetric part of M counts."""
-        degrees, left, right = self._graph(F)
-        A, B = (
-            np.vstack([self.P, left / 2, right / 2]),
-            np.vstack([self.P, right, left]),
-        )  # (S + S') / 2 = A'B
-        if len(degrees) <= DENSE_UP_TO * self.c:
-            return minimize_dense(np.diag(degrees) - A.T @ B, pull * Y, F)
-        return minimize(lambda F: F * degrees - F @ A.T @ B, self._spectrum, pull * Y, F)
-
-    def curvilinear(self, F: Array, Y: Array, pull: float) -> Array:
-        """Return the end of the authors' descent, which takes the gradient as if M were symmetric."""
-        P, (degrees, left, right), target = self.P, self._graph(F), pull * Y
-
-        def evaluate(F: Array) -> tuple[float, Array]:
-            G = F * degrees
-            G -= F @ P.T @ P
-            G -= F @ right.T @ left
-            G -= target
-            value = np.vdot(F, G) - np.vdot(F, target) + pull * sum(F.shape)
-            G *= 2
-            return float(value), G
-
-        return curvilinear_search(evaluate, F)
+    return curvilinear_search(evaluate, F)
 
 
 def solve(
-    W: list[Array], F0: Array, *, alpha: float, beta: float, gamma: float, solver: Solver, max_iter: int
+    W: list[Array], F0: Array, *, alpha: float, beta: float, gamma: float, max_iter: int
 ) -> tuple[Array, Array, Trace]:
     """Return the labels, w and the history of changed labels, from each view's `row_space` and F0 (n, c)."""
     m, c = len(W), F0.shape[1]
     P = [W_v / np.sqrt(np.sum(W_v**2, axis=1, keepdims=True) + alpha) for W_v in W]
-    problems = [SelfExpression(P_v, beta / (4 * alpha), c) for P_v in P]
-    descend = SelfExpression.newton if solver == "newton" else SelfExpression.curvilinear
     F, w = np.stack([np.ascontiguousarray(F0.T)] * m), np.full(m, 1 / m)
     labels, trace = first_largest(F0, axis=1), Trace("share of labels changed")
     for t in range(max_iter):
         Y = np.ascontiguousarray(one_hot(labels, c).T)
-        for v, problem in enumerate(problems):
+        for v in range(m):
             # S_v = the ridge solution for F_v; then F_v descends its part of the objective
-            F[v] = descend(problem, F[v], Y, gamma / (beta * w[v]))
+            F[v] = update_embedding(P[v], F[v], Y, coupling=beta / (4 * alpha), pull=gamma / (beta * w[v]))
         # w_v is proportional to ||Y - F_v R_v||, where R_v = polar(F_v' Y)
         q = np.maximum(np.linalg.norm(Y - polar(Y @ F.mT) @ F, axis=(1, 2)), EPS)
         w = q / q.sum()
@@ -167,9 +122,6 @@ class MPAC(GraphClusterer):
     signs : {"random", "fixed"}
         The starting eigenvectors' signs: drawn from ``random_state``, or such that the largest entry is
         positive.
-    solver : {"newton", "curvilinear"}
-        How each view's partition is updated: to its minimum, or by the descent of the authors' program, whose
-        result depends on rounding errors and so on the processor.
     max_iter : int
         The most rounds. From round 5, the loop ends when the labels repeat.
 
@@ -194,7 +146,6 @@ class MPAC(GraphClusterer):
     beta: Positive = 1e-2
     gamma: Positive = 1e-5
     signs: Signs = "random"
-    solver: Solver = "newton"
     max_iter: Count = 100
 
     def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
@@ -208,13 +159,7 @@ class MPAC(GraphClusterer):
         W = [row_space(view) for view in views.each()]
         F0 = with_signs(initial_embedding(views.each()[-1], self.n_clusters), self.signs, self.random_state)
         labels, w, trace = solve(
-            W,
-            F0,
-            alpha=self.alpha,
-            beta=self.beta,
-            gamma=self.gamma,
-            solver=self.solver,
-            max_iter=self.max_iter,
+            W, F0, alpha=self.alpha, beta=self.beta, gamma=self.gamma, max_iter=self.max_iter
         )
         self.view_weights_ = (1 / w) / (1 / w).sum()
         return Solution(labels=labels, trace=trace)

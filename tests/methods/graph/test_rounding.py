@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from mvbench.methods import AWP, MPAC
+from mvbench.methods import AWP
 from mvbench.methods.graph import dgf
 from mvbench.metrics import score
 from tests.support import benchmark, planted
@@ -17,12 +17,11 @@ def nudged(X):
     return X * (1 + 1e-15 * np.random.default_rng(0).normal(size=X.shape))
 
 
-@pytest.mark.parametrize(("method", "n", "c"), [(AWP, 120, 15), (MPAC, 60, 8), (MPAC, 100, 5)])
-def test_empty_clusters_leave_no_choice_to_rounding_errors(method, n, c):
-    views = planted(n, c=c, noise=1.5)[0]
+def test_empty_clusters_leave_no_choice_to_rounding_errors():
+    views = planted(120, c=15, noise=1.5)[0]
     for seed in range(3):
         first, second = (
-            method(n_clusters=c, random_state=seed).fit_predict(V) for V in (views, list(map(nudged, views)))
+            AWP(n_clusters=15, random_state=seed).fit_predict(V) for V in (views, list(map(nudged, views)))
         )
         assert_array_equal(first, second)
 

@@ -100,22 +100,10 @@ def test_mpac_descends_the_textbook_subproblem(d, density, monkeypatch):
     Y, W = one_hot(F.argmax(axis=1), 3), mpac.row_space(Views.of(X))
     monkeypatch.setattr(mpac, "curvilinear_search", lambda evaluate, _: evaluate(elsewhere.T))
     P = W / np.sqrt((W**2).sum(axis=1, keepdims=True) + 2)
-    value, gradient = mpac.SelfExpression(P, 0.8 / (4 * 2), 3).curvilinear(F.T, Y.T, pull=0.3)
+    value, gradient = mpac.update_embedding(P, F.T, Y.T, coupling=0.8 / (4 * 2), pull=0.3)
     MF = textbook.mpac_laplacian(X, F, alpha=2, beta=0.8) @ elsewhere
     assert value == pytest.approx(np.vdot(elsewhere, MF) + 0.3 * np.sum((Y - elsewhere) ** 2))
     assert relative_error(gradient.T, 2 * MF - 0.6 * Y) < 1e-10
-
-
-@pytest.mark.parametrize(("n", "d"), [(30, 8), (30, 60), (300, 8)])
-def test_mpac_reaches_a_stationary_point_of_the_textbook_subproblem(n, d):
-    rng = np.random.default_rng(0)
-    X, start = rng.random((n, d)), np.linalg.qr(rng.normal(size=(n, 3)))[0]
-    Y, W = one_hot(start.argmax(axis=1), 3), mpac.row_space(Views.of(X))
-    P = W / np.sqrt((W**2).sum(axis=1, keepdims=True) + 2)
-    F = mpac.SelfExpression(P, 0.8 / (4 * 2), 3).newton(start.T, Y.T, pull=0.003).T
-    M = textbook.mpac_laplacian(X, start, alpha=2, beta=0.8)
-    G = (M + M.T) @ F - 0.006 * Y
-    assert relative_error(F @ G.T @ F, G) < 1e-6
 
 
 @pytest.mark.parametrize("n", [40, 420])

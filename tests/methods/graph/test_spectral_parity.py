@@ -138,13 +138,7 @@ def test_mpac(run):
     stored = reference(f"graph/mpac_{run}.npz")
     start = mpac.initial_embedding(views_of(dataset_file(run)).each()[-1], stored["init"].shape[1])
     assert relative_error(start, stored["init"]) < 1e-5
-    found = solved(MPAC, run, signs="fixed", solver="curvilinear").assign_labels(0)
-    assert adjusted_rand_score(found, stored["labels"]) == 1
-
-
-def test_mpac_by_newtons_method():
-    found = solved(MPAC, "3sources_raw", signs="fixed").assign_labels(0)
-    assert adjusted_rand_score(found, reference("graph/mpac_3sources_raw.npz")["labels"]) == 1
+    assert adjusted_rand_score(solved(MPAC, run, signs="fixed").assign_labels(0), stored["labels"]) == 1
 
 
 @pytest.mark.parametrize("run", KERNEL_RUNS)
