@@ -5,7 +5,7 @@
 with orthonormal F_v, orthogonal R_v, one-hot Y and w on the simplex. This follows the authors' program, which
 starts all views from the last one's eigenvectors, keeps R_v = I, and does not symmetrise S_v.
 
-S_v is never formed: it is the ridge projection of X_v less a term of rank c + 2, so a descent step costs
+S_v is the ridge projection of X_v less a term of rank c + 2, so a descent step costs
 O(n c (min(n, d) + c)). Departure: the seed draws the signs of the starting eigenvectors.
 """
 
@@ -24,7 +24,7 @@ from mvbench.numerics.graphs import adaptive_graph, symmetrize
 from mvbench.numerics.procrustes import polar
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.spectral import laplacian_embedding
-from mvbench.numerics.stiefel import curvilinear_search
+from mvbench.numerics.stiefel import Quadratic, curvilinear_search
 from mvbench.numerics.ties import first_largest
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views, cached
@@ -58,29 +58,41 @@ def initial_embedding(view: Views, c: int) -> Array:
     return laplacian_embedding(symmetrize(adaptive_graph(view, START_NEIGHBORS)), c)
 
 
-def update_embedding(P: Array, F: Array, Y: Array, *, coupling: float, pull: float) -> Array:
-    """Descend tr(F M F') + pull ||Y - F||^2, where M is the Laplacian of the S that the given F defines.
+class RidgeProjection:
+    """H = (XX' + alpha I)^-1 XX' = P'P, from a view's `row_space`. It is held as P if that is the smaller."""
 
-    F and Y are (c, n). With the ridge projection H = P'P and the squared distances E between the columns
-    of F, S = H - coupling (I - H) E. Its diagonal cancels in M.
+    def __init__(self, W: Array, alpha: float) -> None:
+        P = W / np.sqrt(np.sum(W**2, axis=1, keepdims=True) + alpha)
+        self.factored = len(P) < P.shape[1]
+        self.array = P if self.factored else P.T @ P
+
+    def __matmul__(self, F: Array) -> Array:
+        return self.array.T @ (self.array @ F) if self.factored else self.array @ F
+
+
+def subproblem(H: RidgeProjection, F: Array, Y: Array, *, coupling: float, pull: float) -> Quadratic:
+    """Return tr(F'MF) + pull ||Y - F||^2, where M is the Laplacian of the S that the given F defines.
+
+    F and Y are (n, c). With the squared distances E between the rows of F, S = H - coupling (I - H) E.
+    Its diagonal cancels in M.
     """
-    c, n = F.shape
-    norms, ones = np.einsum("ij,ij->j", F, F), np.ones(n)
-    left, right = np.vstack([norms, ones, -2 * F]), np.vstack([ones, norms, F])  # E = left' right
-    left = coupling * (left @ P.T @ P - left)  # S = P'P + left' right
-    degrees = P.sum(axis=1) @ P + left.sum(axis=1) @ right
-    target = pull * Y
+    n, c = F.shape
+    norms, ones = np.einsum("ij,ij->i", F, F), np.ones(n)
+    left, right = np.column_stack([norms, ones, -2 * F]), np.vstack([ones, norms, F.T])  # E = left right
+    left = coupling * (H @ left - left)  # S = H + left right
+    degrees = H @ ones + left.sum(axis=0) @ right
+    T, constant = pull * Y, pull * (n + c)
+    if not H.factored:
+        M = np.diag(degrees) - H.array - left @ right
+        return Quadratic(M.dot, T, constant)
 
-    def evaluate(F: Array) -> tuple[float, Array]:
-        G = F * degrees
-        G -= F @ P.T @ P
-        G -= F @ right.T @ left
-        G -= target
-        value = np.vdot(F, G) - np.vdot(F, target) + pull * (n + c)
-        G *= 2
-        return float(value), G
+    def multiply(F: Array) -> Array:
+        product = degrees[:, None] * F
+        product -= H @ F
+        product -= left @ (right @ F)
+        return product
 
-    return curvilinear_search(evaluate, F)
+    return Quadratic(multiply, T, constant)
 
 
 def solve(
@@ -88,19 +100,20 @@ def solve(
 ) -> tuple[Array, Array, Trace]:
     """Return the labels, w and the history of changed labels, from each view's `row_space` and F0 (n, c)."""
     m, c = len(W), F0.shape[1]
-    P = [W_v / np.sqrt(np.sum(W_v**2, axis=1, keepdims=True) + alpha) for W_v in W]
-    F, w = np.stack([np.ascontiguousarray(F0.T)] * m), np.full(m, 1 / m)
+    H = [RidgeProjection(W_v, alpha) for W_v in W]
+    F, w = np.stack([np.ascontiguousarray(F0)] * m), np.full(m, 1 / m)
     labels, trace = first_largest(F0, axis=1), Trace("share of labels changed")
     for t in range(max_iter):
-        Y = np.ascontiguousarray(one_hot(labels, c).T)
+        Y = one_hot(labels, c)
         for v in range(m):
             # S_v = the ridge solution for F_v; then F_v descends its part of the objective
-            F[v] = update_embedding(P[v], F[v], Y, coupling=beta / (4 * alpha), pull=gamma / (beta * w[v]))
+            objective = subproblem(H[v], F[v], Y, coupling=beta / (4 * alpha), pull=gamma / (beta * w[v]))
+            F[v] = curvilinear_search(objective, F[v])
         # w_v is proportional to ||Y - F_v R_v||, where R_v = polar(F_v' Y)
-        q = np.maximum(np.linalg.norm(Y - polar(Y @ F.mT) @ F, axis=(1, 2)), EPS)
+        q = np.maximum(np.linalg.norm(Y - F @ polar(F.mT @ Y), axis=(1, 2)), EPS)
         w = q / q.sum()
         # Y marks the largest entries of sum_v F_v / w_v
-        previous, labels = labels, first_largest(np.tensordot(1 / w, F, 1), axis=0)
+        previous, labels = labels, first_largest(np.tensordot(1 / w, F, 1), axis=1)
         changed = np.mean(labels != previous)
         if trace.record(changed, converged=t + 1 >= MIN_ROUNDS and changed == 0):
             break

@@ -93,17 +93,17 @@ def test_awp_finds_separate_clusters_under_every_seed(seed):
 
 
 @pytest.mark.parametrize(("d", "density"), [(8, 1), (60, 1), (20, 0.05), (200, 0.05)])
-def test_mpac_descends_the_textbook_subproblem(d, density, monkeypatch):
+def test_mpac_descends_the_textbook_subproblem(d, density):
     rng = np.random.default_rng(0)
     X = rng.random((30, d)) * (rng.random((30, d)) < density)
     F, elsewhere = (np.linalg.qr(rng.normal(size=(30, 3)))[0] for _ in range(2))
     Y, W = one_hot(F.argmax(axis=1), 3), mpac.row_space(Views.of(X))
-    monkeypatch.setattr(mpac, "curvilinear_search", lambda evaluate, _: evaluate(elsewhere.T))
-    P = W / np.sqrt((W**2).sum(axis=1, keepdims=True) + 2)
-    value, gradient = mpac.update_embedding(P, F.T, Y.T, coupling=0.8 / (4 * 2), pull=0.3)
+    objective = mpac.subproblem(mpac.RidgeProjection(W, 2), F, Y, coupling=0.8 / (4 * 2), pull=0.3)
+    product = objective.multiply(elsewhere)
+    value, gradient = objective.value(elsewhere, product), 2 * (product - objective.T)
     MF = textbook.mpac_laplacian(X, F, alpha=2, beta=0.8) @ elsewhere
     assert value == pytest.approx(np.vdot(elsewhere, MF) + 0.3 * np.sum((Y - elsewhere) ** 2))
-    assert relative_error(gradient.T, 2 * MF - 0.6 * Y) < 1e-10
+    assert relative_error(gradient, 2 * MF - 0.6 * Y) < 1e-10
 
 
 @pytest.mark.parametrize("n", [40, 420])
