@@ -128,7 +128,7 @@ def test_awp():
 @pytest.mark.parametrize("run", GRAPH_RUNS)
 def test_awp_labels_are_a_fixed_point(run):
     stored = reference(f"graph/awp_{run}.npz")
-    labels, residuals = awp.step(stored["init"].astype(float), stored["labels"])
+    labels, residuals = awp.step(stored["init"].astype(float), stored["labels"], np.random.default_rng(0))
     assert np.array_equal(labels, stored["labels"])
     assert relative_error(residuals, stored["weights"]) < 1e-5
 
