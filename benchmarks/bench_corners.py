@@ -15,6 +15,7 @@ def _fit(label: str, method: str, name: str, at_most: float) -> Figure:
 
 def bench_wide_text() -> Iterator[Figure]:
     yield _fit("KMPCM", "kmpcm", "50,000 sparse features", at_most=13.1 / 4)
+    yield _fit("ECMSC", "ecmsc", "50,000 sparse features", at_most=18 / 4)
 
 
 def bench_many_clusters() -> Iterator[Figure]:

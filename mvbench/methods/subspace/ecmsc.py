@@ -275,10 +275,10 @@ class ECMSC(SubspaceClusterer):
     eta: Positive = 1.2
 
     def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
-        # The l1 error has a multiplier for each entry of a view, even of a sparse one.
-        return (
-            super()._dense_arrays(n_samples, dims) + (max(dims) + 14 * min(max(dims), n_samples)) / n_samples
-        )
+        # The l1 error takes four numbers for each entry of a view, even of a sparse one.
+        per_feature = 2 if self.scaling == "unit" else 4  # single precision takes half the room
+        arrays = (per_feature * max(dims) + 14 * min(max(dims), n_samples)) / n_samples
+        return super()._dense_arrays(n_samples, dims) + arrays
 
     def _solve(self, views: Views) -> Solution:
         single = self._is_single(views)
