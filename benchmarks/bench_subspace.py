@@ -2,6 +2,7 @@
 
 import io
 import os
+import pickle
 import subprocess
 import sys
 import tarfile
@@ -32,13 +33,13 @@ TARGETS = {
 }
 """In U, on the wide set."""
 FIT = """
-import ast, sys, time, warnings, numpy, sklearn.cluster, threadpoolctl, mvbench
+import ast, pickle, sys, time, warnings, numpy, sklearn.cluster, threadpoolctl, mvbench
 warnings.simplefilter("ignore")
-data = mvbench.load_dataset("webkb-1051")
+views = pickle.load(sys.stdin.buffer)
 model = mvbench.methods.get(sys.argv[1])(n_clusters=2, random_state=0, **ast.literal_eval(sys.argv[2]))
 with threadpoolctl.threadpool_limits(1):
     start = time.process_time()
-    model.fit(data.views)
+    model.fit(views)
     numpy.savez(sys.argv[3], seconds=time.process_time() - start, affinity=model.affinity_)
 """
 
@@ -75,9 +76,10 @@ def released() -> Iterator[Path]:
 def side_by_side(release: Path, name: str, params: dict) -> tuple[float, float, float]:
     """Return the seconds of a fit on WebKB-1051 in the release and here, and the distance of their affinities."""
     seconds, affinities, result = [], [], release / "fit.npz"
+    views = pickle.dumps(mvbench.load_dataset("webkb-1051").views)
     for root in (release, Path(mvbench.__file__).parents[1]):
         command = [sys.executable, "-c", FIT, name, repr(params), result]
-        subprocess.run(command, cwd=root, env=os.environ | {"PYTHONPATH": str(root)}, check=True)
+        subprocess.run(command, input=views, cwd=root, env=os.environ | {"PYTHONPATH": str(root)}, check=True)
         with np.load(result) as found:
             seconds.append(float(found["seconds"]))
             affinities.append(found["affinity"])
@@ -85,7 +87,6 @@ def side_by_side(release: Path, name: str, params: dict) -> tuple[float, float, 
 
 
 def bench_against_the_release() -> Iterator[Figure]:
-    mvbench.load_dataset("webkb-1051")
     with released() as release:
         for name in TARGETS:
             before, now, error = side_by_side(release, name, {})
@@ -95,7 +96,6 @@ def bench_against_the_release() -> Iterator[Figure]:
 
 
 def bench_parity_across_the_grid() -> Iterator[Figure]:
-    mvbench.load_dataset("webkb-1051")
     with released() as release:
         for name in TARGETS:
             info = mvbench.methods.get(name).info

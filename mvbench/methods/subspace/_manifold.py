@@ -18,6 +18,7 @@ from mvbench.methods.base import Count, Positive, Solution
 from mvbench.methods.subspace._base import SubspaceClusterer
 from mvbench.methods.subspace._graph_step import EdgeWeights, GraphStep, NeighborGraph
 from mvbench.methods.subspace._stack import stacked, working_arrays
+from mvbench.numerics.constants import EPS
 from mvbench.numerics.device import Tensor, namespace, zeros
 from mvbench.numerics.proximal import column_norms, frobenius
 from mvbench.numerics.svt import svt
@@ -36,6 +37,8 @@ GRID = {"lambda_d": LAMBDAS, "lambda_e": LAMBDAS}
 """In this order, neighbouring points share their `warm_start`."""
 CHECKPOINTS = (0.01, 0.1, 1.0)
 """The values of lambda_e for which a `warm_start` is cached."""
+LEAST_SPREAD = 0.01
+"""Samples count as nearly parallel if all other directions hold less than this share of the first one's squares."""
 LEAST_COST = 1e-12
 """A view's cost is raised to this before it is inverted, so that a perfect fit gets a finite weight."""
 MAX_MOMENTUM = 2
@@ -111,11 +114,13 @@ class ADMM:
         self.settings, self.lambda_e = settings, lambda_e
         self.stack = stack = stacked(views, settings.device, settings.single)
         # Z must be solved more exactly where the data or lambda_e are small, as the multipliers then are too, and
-        # where a small lambda_d lets D magnify its errors.
+        # where a small lambda_d lets D magnify its errors, and where the samples are nearly parallel.
+        spread = float(namespace(stack.gram).sum(stack.gram[1:]) / stack.gram[0])
         tol_factor = (
             min(float(stack.gram[0]), 1)
             * min(lambda_e / CHECKPOINTS[0], 1)
             * min(settings.lambda_d, 1) ** 0.25
+            * min(max(spread, EPS) / LEAST_SPREAD, 1)
         )
         self.graphs = GraphStep(
             views,

@@ -17,6 +17,7 @@ import numpy as np
 
 from mvbench.methods.subspace._base import absolute_symmetric
 from mvbench.numerics.device import Tensor, namespace, to_numpy
+from mvbench.numerics.precision import with_precision
 from mvbench.numerics.svd import ThinSVD, thin_svd, view_svd
 from mvbench.numerics.views import Views, cached
 
@@ -71,8 +72,10 @@ def _whole(views: Views, device: str) -> ThinSVD:
 @cached
 def stacked(views: Views, device: str, single: bool) -> Stack:
     """Return the views in these coordinates, in single or double precision."""
-    svds = [view_svd(view, device).with_precision(single) for view in views.each()]
-    xp, whole = namespace(svds[0].s), _whole(views, device).with_precision(single)
+    svds, whole = [view_svd(view, device) for view in views.each()], _whole(views, device)
+    xp = namespace(whole.s)
     X, s = xp.concat([part.X for part in svds]), xp.concat([part.s for part in svds])
     rows = [slice(*ends) for ends in pairwise(accumulate((len(part.s) for part in svds), initial=0))]
-    return Stack(X=X, s=s[:, None], rows=rows, basis=whole.Vt, A=X @ whole.Vt.T, gram=whole.s**2)
+    # A's short columns keep their digits only if it is formed in double precision.
+    parts = {"X": X, "s": s[:, None], "basis": whole.Vt, "A": X @ whole.Vt.T, "gram": whole.s**2}
+    return Stack(rows=rows, **{name: with_precision(part, single) for name, part in parts.items()})

@@ -60,6 +60,18 @@ def test_parity_on_pytorch(torch, monkeypatch, device, cls):
     assert relative_error(fast.affinity_, exact.affinity_) < PARITY
 
 
+@pytest.mark.parametrize("cls", [MRAWMSC, ARMSC, CSMSC])
+@pytest.mark.parametrize(
+    "change",
+    [lambda X: X + 1000, lambda X: X * np.geomspace(1, 1e-9, X.shape[1]), lambda X: 0 * X + 1],
+    ids=["a large offset", "wild units", "equal samples"],
+)
+def test_parity_on_badly_scaled_features(monkeypatch, change, cls):
+    views = [change(X) for X in planted(n=N, dims=(60, 9), noise=0.4)[0]]
+    fast, exact = (solved(monkeypatch, cls, views, exact=flag) for flag in (False, True))
+    assert relative_error(fast.affinity_, exact.affinity_) < PARITY
+
+
 def test_a_tolerance_below_single_precision_is_still_met(monkeypatch):
     assert solved(monkeypatch, MRAWMSC, images(), exact=False, tol=3e-8).history_[-1] < 3e-8
 
