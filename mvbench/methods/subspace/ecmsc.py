@@ -75,7 +75,8 @@ def prepare(view: Views, device: str, single: bool) -> Prepared:
     X, (n, d), lengths = view[0], view[0].shape, None
     if d >= n and sparse.issparse(X):
         X, copies = distinct_features(X)
-        samples, features = X @ sparse.diags_array(copies), X.T.tocsr()
+        # Held by features, both products pass over the large arrays in order.
+        samples, features = (X @ sparse.diags_array(copies)).tocsc(), X.T.tocsr()
     else:
         samples, features, copies = dense(X), dense(X).T, np.ones(d)
     gram = to_device(dense(features @ samples if d < n else samples @ features), device)
@@ -99,28 +100,28 @@ class _Columns(Block):
     def __init__(self, view: Prepared, columns: Tensor, Omega: Tensor) -> None:
         super().__init__(columns, Omega)
         self.view, self.schedule = view, penalties(view.mu_start, GROWTH, MU_LIMIT, MAX_ITER)
-        self.mu = view.mu_start
-        self.own = self.fitted = self.own_samples()  # fitted is X C. It stands for X - E, which starts at X
+        self.mu, self.own = view.mu_start, self.own_samples()
+        self.fitted = self.mu * self.own  # mu X C. It stands for mu (X - E), which starts at mu X
         # The multiplier of X = X C + E, from which E follows, and its last change.
-        self.Q = self.dQ = zeros(self.own.shape, Omega)
+        self.Q, self.dQ = (zeros(self.own.shape, Omega) for _ in range(2))
 
     def step(self, tol: float | None) -> tuple[float, bool]:
         mu, _ = next(self.schedule)
         growth, self.mu = mu / self.mu, mu
-        target = mu * self.fitted
+        target = self.dQ  # on a wide view these arrays are most of the work, so they are reused
+        target += self.fitted
+        target *= growth
         target += self.Q
-        target += growth * self.dQ
         # Z = off(soft(C + Y / mu, Omega / mu))
         # C = (I + G)^-1 (X^T (X - E + Q / mu) + Z - Y / mu),   Y += mu (C - Z)
         self.fitted = self.update_Z_and_C(target, growth)
-        self.fitted /= mu
         # E = soft(X - X C + Q / mu, 1 / mu),   Q += mu (X - X C - E), which together clip Q
-        Q = self.own - self.fitted
-        error = float(self.view.copies @ self.xp.einsum("ij,ij->i", Q, Q))
-        Q *= mu
+        Q = mu * self.own
+        Q -= self.fitted
+        error = float(self.view.copies @ self.xp.einsum("ij,ij->i", Q, Q)) / mu**2
         Q += self.Q
-        Q = self.xp.clip(Q, -1.0, 1.0)
-        self.Q, self.dQ = Q, Q - self.Q
+        self.xp.clip(Q, -1.0, 1.0, out=Q)
+        self.Q, self.dQ = Q, self.xp.subtract(Q, self.Q, out=self.Q)
         # Each constraint's residual is the change of its multiplier, over mu.
         done = tol is not None and max_abs(self.dQ) < mu * tol and max_abs(self.change_of_Y()) < mu * tol
         return error, done
@@ -143,8 +144,8 @@ class _NarrowColumns(_Columns):
     def __init__(self, view: Prepared, columns: Tensor, Omega: Tensor) -> None:
         super().__init__(view, columns, Omega)
         self.screen = Screen(view.samples, Omega, view.lengths)
-        self.p = self.dp = self.u = self.Q
-        self.t = self.dt = self.v = self.Q  # (I + X X^T) times each of those
+        self.p = self.dp = self.u = zeros(self.own.shape, Omega)
+        self.t = self.dt = self.v = self.p  # (I + X X^T) times each of those
 
     def own_samples(self) -> Tensor:
         return row_major(self.view.samples[self.columns].T)
