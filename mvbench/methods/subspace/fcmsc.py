@@ -15,7 +15,7 @@ if rank X < n, and takes the solution of least norm. Samples are divided by thei
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -40,10 +40,8 @@ MULTIPLIER_SHARE, THRESHOLD_SHARE = 4, 30
 """The multiplier of J = C and the threshold are small beside C, and may lose so many times that share."""
 FULL_RANK_BELOW = 100
 """Below this mu, a multiplier of full rank keeps it."""
-SETTLED = 40
-"""By this iteration mu has stood at its limit for a while, and the residuals have ceased to fall."""
-NEAR_WHILE_FALLING, NEAR = 1000, 3
-"""Within these multiples of the tolerance, before and after that, iterations are in double precision."""
+SINGLE_ABOVE = 1000 * TOL
+"""Below this residual, iterations are in double precision. Single precision's errors would never pass the test."""
 EXTRA_PROBES, SPARE_PROBES = 20, 5
 """Probes tried beyond 5/4 of the last rank, and the number beyond a tenth that must find nothing new."""
 THIN_BELOW = 2.5
@@ -69,25 +67,14 @@ class State(NamedTuple):
     """That of J."""
     has_error: bool = False
     """Whether E_z is non-zero."""
-    gap: float = math.inf
-    """The largest row sum that was seen in a residual. If it is below TOL, all were seen."""
+    converged: bool = False
     leading: Tensor | None = None
     """The singular vectors from which the next thresholding starts."""
-
-    @property
-    def converged(self) -> bool:
-        return self.gap < TOL
 
     @property
     def vanishing(self) -> bool:
         """Whether C tends to zero. It is then a tiny difference of two multipliers, which need all their digits."""
         return self.has_error and not self.rank
-
-    @property
-    def suits_single_precision(self) -> bool:
-        """Whether the next iteration is too far from the stopping test for rounding errors to decide it."""
-        falling = len(self.residuals) < SETTLED
-        return not self.vanishing and self.gap > (NEAR_WHILE_FALLING if falling else NEAR) * TOL
 
     def with_precision(self, single: bool) -> "State":
         arrays = {name: with_precision(getattr(self, name), single) for name in ("Z", "ZC", "Y1", "Y2")}
@@ -191,7 +178,7 @@ class Problem(NamedTuple):
 
     def iterate(self, last: State, lambda_e: float, lambda_c: float) -> State:
         """Return the state one iteration on. Y1, Y2 and Y3 stand for the multipliers divided by mu."""
-        single = self.single and last.suits_single_precision
+        single = self.single and last.residuals[-1] > SINGLE_ABOVE and not last.vanishing
         last = last.with_precision(single)
         X, probes = with_precision(self.X, single), with_precision(self.probes, single)
         s, mu = like(self.view.s[:, None], X), min(GROWTH * last.mu, MU_LIMIT)
@@ -218,20 +205,14 @@ class Problem(NamedTuple):
 
         rows = like(self.view.Vt[:, :SAMPLE].T, X)
         residual = max_row_sum(rows @ next_Y2 - rows @ Y2)
-        gap = residual
-        if gap < NEAR * TOL:  # the other residuals, the cheapest first, until one shows that the run goes on
-            for block in self._other_residuals(Y3 + last.Y3 * -decay, next_Y1 - Y1, next_Y2 - Y2):
-                if (gap := max(gap, max_row_sum(block))) >= TOL:
-                    break
-        return State(
-            mu, Z, ZC, next_Y1, next_Y2, Y3, C, (*last.residuals, residual), J.width, has_error, gap, leading
+        done = (
+            residual < TOL
+            and max_row_sum((Y3 + last.Y3 * -decay).dense) < TOL
+            and all(max_row_sum(block) < TOL for block in self.times_U(next_Y1 - Y1))
+            and max_row_sum(like(self.view.Vt, X).T @ (next_Y2 - Y2)) < TOL
         )
-
-    def _other_residuals(self, split: Factored, R1: Tensor, R2: Tensor) -> Iterator[Tensor]:
-        """Yield rows of the residuals of J = C, of X = X Z + E_x and of Z = Z C + E_z."""
-        yield split.dense
-        yield from self.times_U(R1)
-        yield like(self.view.Vt, R2).T @ R2
+        residuals = (*last.residuals, residual)
+        return State(mu, Z, ZC, next_Y1, next_Y2, Y3, C, residuals, J.width, has_error, done, leading)
 
 
 def problem(joined: Views, device: str, single: bool) -> Problem:

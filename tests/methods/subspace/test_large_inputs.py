@@ -76,6 +76,12 @@ def test_a_tolerance_below_single_precision_is_still_met(monkeypatch):
     assert solved(monkeypatch, MRAWMSC, images(), exact=False, tol=3e-8).history_[-1] < 3e-8
 
 
+def test_fcmsc_ends_where_the_exact_solve_does_long_after_mu_has_reached_its_limit(monkeypatch):
+    a, b = planted(n=2 * N, dims=(2, 9), noise=0.4)[0]
+    fast, exact = (solved(monkeypatch, FCMSC, [a, b], exact=flag) for flag in (False, True))
+    assert 45 < fast.n_iter_ == exact.n_iter_ < FCMSC.max_iter
+
+
 def test_csmsc_ends_early_where_the_exact_solve_does(monkeypatch):
     fast, exact = (solved(monkeypatch, CSMSC, images(), exact=flag, lambda_d=1e6) for flag in (False, True))
     assert fast.n_iter_ == exact.n_iter_ < csmsc.SCHEDULE
