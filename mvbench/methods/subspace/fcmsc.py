@@ -203,13 +203,17 @@ class Problem(NamedTuple):
         next_Y1 -= s * Z
         next_Y2 -= D
 
-        rows = like(self.view.Vt[:, :SAMPLE].T, X)
-        residual = max_row_sum(rows @ next_Y2 - rows @ Y2)
+        change, Vt = next_Y2 - Y2, self.view.Vt
+        sums = (
+            max_row_sum(like(Vt[:, first : first + SAMPLE], X).T @ change)
+            for first in range(0, Vt.shape[1], SAMPLE)
+        )
+        residual = next(sums)
         done = (
             residual < TOL
+            and all(largest < TOL for largest in sums)
             and max_row_sum((Y3 + last.Y3 * -decay).dense) < TOL
             and all(max_row_sum(block) < TOL for block in self.times_U(next_Y1 - Y1))
-            and max_row_sum(like(self.view.Vt, X).T @ (next_Y2 - Y2)) < TOL
         )
         residuals = (*last.residuals, residual)
         return State(mu, Z, ZC, next_Y1, next_Y2, Y3, C, residuals, J.width, has_error, done, leading)
