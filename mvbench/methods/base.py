@@ -230,6 +230,8 @@ class Clusterer(ClusterMixin, BaseEstimator):
     """
 
     info: ClassVar[Info]
+    # When a subsample is fitted to time the whole: the whole's number of samples, by which to choose the algorithm.
+    stands_for = 0
 
     n_clusters: Count = 8
     scaling: Scaling = "unit"

@@ -26,7 +26,8 @@ def estimate(project, monkeypatch):
     def call(*configs, jobs=1, saved=0, assignment=0, least_samples=0):
         seen, call.spent = [], 0
 
-        def time_fit(task, views):
+        def time_fit(task, views, whole):
+            assert whole == N
             if views.n_samples < least_samples:
                 raise ValueError("too few samples")
             view, share = task.params.get("view"), views.n_samples / N

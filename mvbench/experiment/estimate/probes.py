@@ -62,10 +62,11 @@ def subsample(arrays: Arrays, share: float) -> Views:
     )
 
 
-def time_fit(task: Task, views: Views) -> tuple[float, float]:
-    """Return the CPU seconds of a task's solve and of one assignment of labels."""
+def time_fit(task: Task, views: Views, whole: int) -> tuple[float, float]:
+    """Return the CPU seconds of a task's solve and of one assignment of labels, on a part of so many samples."""
     seed = task.seeds[0]
     model = adapter.build(load(task.method), {**task.params, "random_state": seed}, task.method.attribute)
+    model.stands_for = whole
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         start = time.process_time()
@@ -135,7 +136,7 @@ class Probe:
         self._timed[share] = cold, assignment
 
     def _time(self, job: Job, views: Views) -> tuple[float, float]:
-        seconds = time_fit(job.task, views)
+        seconds = time_fit(job.task, views, job.variant.shape[0])
         self.spent += sum(seconds)
         return seconds
 

@@ -71,7 +71,7 @@ class SubspaceClusterer(Clusterer):
 
     def _is_large(self, views: Views) -> bool:
         """Tell whether inexact steps pay."""
-        return views.n_samples >= EXACT_BELOW
+        return max(views.n_samples, self.stands_for) >= EXACT_BELOW
 
     def _is_single(self, views: Views) -> bool:
         """Tell whether single precision pays. Its range suits the solvers' constants only at unit length."""

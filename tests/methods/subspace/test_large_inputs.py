@@ -72,6 +72,14 @@ def test_parity_on_badly_scaled_features(monkeypatch, change, cls):
     assert relative_error(fast.affinity_, exact.affinity_) < PARITY
 
 
+def test_a_subsample_takes_the_path_of_the_whole_that_it_stands_for(monkeypatch):
+    model = CSMSC(n_clusters=3)
+    model.stands_for = 10_000
+    part = model.solve(images()).affinity_
+    np.testing.assert_array_equal(part, solved(monkeypatch, CSMSC, images(), exact=False).affinity_)
+    assert not np.array_equal(part, solved(monkeypatch, CSMSC, images(), exact=True).affinity_)
+
+
 def test_a_tolerance_below_single_precision_is_still_met(monkeypatch):
     assert solved(monkeypatch, MRAWMSC, images(), exact=False, tol=3e-8).history_[-1] < 3e-8
 
