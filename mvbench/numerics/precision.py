@@ -6,16 +6,13 @@ from scipy import linalg, sparse
 from mvbench.numerics.device import Tensor, namespace
 
 
-def _cast(A: Tensor, name: str) -> Tensor:
+def with_precision(A: Tensor, single: bool) -> Tensor:
+    """Return A in single or double precision; A itself if it has that."""
+    name = "float32" if single else "float64"
     if sparse.issparse(A):
         return A.astype(name, copy=False)
     xp = namespace(A)
     return xp.astype(A, getattr(xp, name), copy=False)
-
-
-def with_precision(A: Tensor, single: bool) -> Tensor:
-    """Return A in single or double precision; A itself if it has that."""
-    return _cast(A, "float32" if single else "float64")
 
 
 def double(A: Tensor) -> Tensor:

@@ -20,7 +20,7 @@ from mvbench.numerics.sylvester import SparseSylvester, solve_diagonalized
 from mvbench.numerics.views import Views, cached
 
 SMOOTH_MODES, MODES_TOL = 48, 1e-3
-"""The eigenvectors of the Laplacian that precondition those gradients. Rough ones serve as well as exact ones."""
+"""The eigenvectors of the Laplacian that precondition conjugate gradients. Rough ones serve as well as exact ones."""
 FIXED_TOL, LEARNED_TOL = 5e-5, 1e-4
 """The errors of iterative solves that keep the affinities of MR-AWMSC and of ARMSC within 1e-4."""
 

@@ -92,9 +92,10 @@ class _Iterates:
         self.E, self.Y1, self.Gamma, self.C, self.Y2 = (zeros(self.X.shape, self.X) for _ in range(5))
         self.F: Tensor | None = None
         self.leading: Tensor | None = stack.A[:0]
-        # The share of each row of the views in each singular vector.
-        self.shares: Tensor = (stack.A**2 / stack.gram).T
-        if not self.inexact:
+        if self.inexact:
+            # The share of each row of the views in each singular vector.
+            self.shares: Tensor = (stack.A**2 / stack.gram).T
+        else:
             self.couple()
 
     def coupling(self, penalty: float) -> float:

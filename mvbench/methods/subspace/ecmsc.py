@@ -78,7 +78,8 @@ def prepare(view: Views, device: str, single: bool) -> Prepared:
         # Held by features, both products pass over the large arrays in order.
         samples, features = (X @ sparse.diags_array(copies)).tocsc(), X.T.tocsr()
     else:
-        samples, features, copies = dense(X), dense(X).T, np.ones(d)
+        samples, copies = dense(X), np.ones(d)
+        features = samples.T
     gram = to_device(dense(features @ samples if d < n else samples @ features), device)
     identity = eye(len(gram), gram)
     inverse = with_precision(solve_definite(gram + identity, identity), single)
