@@ -48,7 +48,7 @@ def as_array(values: Any, where: str) -> Matrix:
 
 
 def as_matrix(values: Any, where: str) -> Matrix:
-    """Return a float64 array or CSR matrix with two axes; a vector becomes one column."""
+    """Return an array or CSR matrix with two axes, in float64 unless it is a float32 array. A vector is a column."""
     values = as_array(values, where)
     if values.ndim == 1:
         values = values.reshape(-1, 1)
@@ -62,10 +62,11 @@ def as_matrix(values: Any, where: str) -> Matrix:
     if sparse.issparse(values):
         ensure_sparse_room(values.shape, values.nnz, where)
         return sparse.csr_array(values, dtype=float)
-    if values.dtype != float:
-        ensure_room(8 * values.size, where)
+    dtype = np.float32 if values.dtype.kind == "f" and values.dtype.itemsize == 4 else float
+    if values.dtype != dtype:
+        ensure_room(np.dtype(dtype).itemsize * values.size, where)
     try:
-        return np.ascontiguousarray(values, dtype=float)
+        return np.ascontiguousarray(values, dtype=dtype)
     except (TypeError, ValueError) as error:
         raise InputError(f"{where} must hold only numbers: {error}") from None
 

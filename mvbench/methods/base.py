@@ -3,14 +3,15 @@
 import dataclasses
 import functools
 import inspect
+import re
 import typing
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, GetPydanticSchema, TypeAdapter, ValidationError, WrapValidator
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.exceptions import ConvergenceWarning
 
@@ -45,6 +46,27 @@ Count = Annotated[int, Field(ge=1), _NUMBER]
 """A parameter that is a whole number of at least 1."""
 Index = Annotated[int, Field(ge=0), _NUMBER]
 """A parameter that is a whole number of at least 0."""
+_MULTIPLE = re.compile(r"([1-9][0-9]{0,5})c")
+SINGLE_FROM = 2**27
+"""From so many values on, a method that can work in single precision gets its scaled views so."""
+
+
+def is_multiple(value: Any) -> bool:
+    """Tell whether a value is a multiple of the number of clusters, such as "2c"."""
+    return isinstance(value, str) and bool(_MULTIPLE.fullmatch(value))
+
+
+def multiplied_out(value: Any, n_clusters: int) -> Any:
+    """Return the number that a multiple such as "2c" stands for, and any other value as it is."""
+    return int(value[:-1]) * n_clusters if is_multiple(value) else value
+
+
+def _unless_multiple(value: Any, as_count: Callable[[Any], int]) -> Any:
+    return value if is_multiple(value) else as_count(value)
+
+
+PerCluster = Annotated[int | str, GetPydanticSchema(lambda _, of: of(Count)), WrapValidator(_unless_multiple)]
+"""A parameter that is a `Count`, or a multiple of the number of clusters such as "2c": see `multiplied_out`."""
 
 
 class ClusteringWarning(UserWarning):
@@ -92,6 +114,8 @@ class Info:
         Its default parameters were chosen with benchmark labels in view.
     incomplete : bool
         It uses samples that lack whole views, which ``views.present`` marks.
+    single_precision : bool
+        It can work on float32 arrays. It then gets such input as it is, and very large views in float32 once scaled.
     note : str
         A sentence for the caption of every table that shows the method.
     """
@@ -106,6 +130,7 @@ class Info:
     reconstruction: bool = False
     default_used_labels: bool = False
     incomplete: bool = False
+    single_precision: bool = False
     note: str = ""
 
     def updated(self, attributes: Mapping[str, Any]) -> "Info":
@@ -182,7 +207,7 @@ def as_views(data: Any) -> Views:
         return data
     from mvbench.data import check_views  # not at the top: a stored run would then depend on the readers
 
-    return Views.of(*check_views(data))
+    return Views.of(*check_views(data), keep_single=True)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -379,6 +404,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         self.history_: Any = None
         given, self.random_state = self.random_state, self._seed  # a solver sees a number, never a generator
         try:
+            views = views if self.info.single_precision else views.double()
             self._solution = solution = self._solve(self._prepare(views))
         finally:
             self.random_state = given
@@ -432,8 +458,16 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     def _prepare(self, views: Views) -> Views:
         """Return the views as `_solve` gets them: scaled, and side by side if the method joins them."""
-        views = self._unscaled(views) if self.scaling == "none" else views.scaled(self.scaling)
+        views = self._unscaled(views) if self.scaling == "none" else self._scaled(views)
         return views.joined() if self._joins_views() else views
+
+    def _scaled(self, views: Views) -> Views:
+        single = self.info.single_precision and views.n_samples * sum(views.dims) >= SINGLE_FROM
+        return views.scaled(self.scaling, keep_sparse=self._centers_sparse_views(), single=single)
+
+    def _centers_sparse_views(self) -> bool:
+        """Tell whether the solver ignores or removes the means of sparse views, so that a scaling need not."""
+        return False
 
     def _unscaled(self, views: Views) -> Views:
         """Return the views under ``scaling="none"``. Override it to convert or refuse extreme units."""

@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from mvbench.arrays import Array, Sparse
-from mvbench.numerics.neighbors import row_blocks
+from mvbench.arrays import Array, Sparse, row_blocks
 from mvbench.numerics.simplex import project_segments
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from mvbench.arrays import Array, Sparse
-from mvbench.numerics.neighbors import distance_factors, row_blocks
+from mvbench.arrays import Array, Sparse, row_blocks
+from mvbench.numerics.neighbors import distance_factors
 
 _TOGETHER_UP_TO = 15_000
 """With more samples the overhead no longer counts, and scikit-learn is faster."""

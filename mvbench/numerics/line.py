@@ -64,7 +64,7 @@ class Line:
             rising = found[t.argmax()] > 0.5
             if (np.abs(found - np.where(rising, t, 1 - t)) > allowed).any():
                 return None
-        return cls(int(feature[0]), dense(X[[t.argmin(), t.argmax()]]))
+        return cls(int(feature[0]), dense(X[[t.argmin(), t.argmax()]]).astype(float))
 
     def bend(self, X: Matrix) -> Array:
         """Return the rows of X as points (n, degree + 1) on the arc. A row beyond an end goes to that end."""

@@ -1,13 +1,13 @@
 """Squared distances and nearest neighbours, computed in blocks of rows."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
-from mvbench.arrays import Array, Matrix, Sparse, dense
+from mvbench.arrays import Array, Matrix, Sparse, dense, row_blocks
 from mvbench.numerics.line import Line
 from mvbench.numerics.scaling import sq_row_norms, unit_rows
 from mvbench.numerics.sparse_search import least_entries
@@ -27,12 +27,6 @@ _SAME_PROFILE = 1e-10
 """Standardised samples that differ by no more than this differ by rounding error."""
 _SHARED_WIDTH = 32
 """Every search finds at least this many neighbours, so that one serves all the usual values of k."""
-
-
-def row_blocks(n_rows: int, row_length: int, entries: int = 2**19) -> Iterator[slice]:
-    """Yield slices of rows that stay in the CPU's cache, or else have enough rows for a fast matrix product."""
-    step = max(entries // max(row_length, 1), 128)
-    return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
 
 
 def sq_distances(X: Matrix, Y: Matrix | None = None) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
-from mvbench.arrays import Array, Matrix, dense
+from mvbench.arrays import Array, Matrix, dense, row_blocks
 from mvbench.numerics.line import Line, with_degrees
 from mvbench.numerics.units import EXTREME, Extent, common_magnitude, divide_columns, extreme_exponents
 
@@ -96,6 +96,24 @@ def fit_scalers(name: Scaling, views: Mapping[int, Matrix], *, keep_sparse: bool
     return [_LineScaler(line) if line else scaler for line, scaler in zip(lines, scalers)]
 
 
+def apply_in_blocks(scaler: Scaler, X: Matrix, *, single: bool = False) -> Matrix:
+    """Return a scaled copy of X. An array is scaled in float64, and held in its own precision or in single."""
+    if sparse.issparse(X):
+        return scaler.apply(X)
+    width = scaler.apply(X[:1].astype(float)).shape[1]
+    scaled = np.empty((len(X), width), np.float32 if single else X.dtype)
+    for rows in row_blocks(len(X), X.shape[1], entries=2**16):
+        scaled[rows] = scaler.apply(X[rows].astype(float, copy=False))
+    return scaled
+
+
+def _mean_and_deviation(X: Array) -> tuple[Array, Array]:
+    """Return the mean and the standard deviation of each column in float64, without a copy of X."""
+    mean = X.mean(axis=0, dtype=float)
+    squares = sum(np.square(X[rows] - mean).sum(axis=0) for rows in row_blocks(*X.shape))
+    return mean, np.sqrt(squares / len(X))
+
+
 class _SampleScaler(Scaler):
     """Gives every sample length 1."""
 
@@ -139,7 +157,7 @@ class _FeatureScaler(Scaler):
         if sparse.issparse(X):
             spread = np.sqrt(mean_variance_axis(X, axis=0)[1]) if name == "zscore" else high - low
             return cls(exponents, None, np.where(extent.varies, spread, 1))
-        offset, spread = (X.mean(axis=0), X.std(axis=0)) if name == "zscore" else (low, high - low)
+        offset, spread = _mean_and_deviation(X) if name == "zscore" else (low, high - low)
         # A constant feature becomes 0, which is the same as dropping it.
         return cls(exponents, np.where(extent.varies, offset, low), np.where(extent.varies, spread, 1))
 

@@ -27,8 +27,8 @@ class Extent(NamedTuple):
 
     @classmethod
     def of(cls, X: Matrix) -> "Extent":
-        """Measure the columns of X."""
-        return cls(_reduce(np.minimum, X), _reduce(np.maximum, X))
+        """Measure the columns of X, in float64."""
+        return cls(_reduce(np.minimum, X).astype(float), _reduce(np.maximum, X).astype(float))
 
     @property
     def varies(self) -> Array:

@@ -12,7 +12,7 @@ from scipy import sparse
 from mvbench.arrays import Array, Matrix, dense
 from mvbench.errors import InputError
 from mvbench.numerics.line import Line, with_degrees
-from mvbench.numerics.scaling import Scaler, Scaling, fit_scalers
+from mvbench.numerics.scaling import Scaler, Scaling, apply_in_blocks, fit_scalers
 from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 
 MEMORY_BYTES = 2**30
@@ -69,11 +69,11 @@ class _Cache:
         return value
 
 
-def _stored(X: Matrix) -> Matrix:
+def _stored(X: Matrix, *, keep_single: bool = False) -> Matrix:
     """Choose the format by content alone, so that sparse and dense input give the same result."""
     filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
     if filled >= SPARSE_BELOW * X.shape[0] * X.shape[1]:
-        return np.ascontiguousarray(dense(X), dtype=float)
+        return np.ascontiguousarray(dense(X), np.float32 if keep_single and X.dtype == np.float32 else float)
     X = sparse.csr_array(X, dtype=float, copy=True)
     X.sum_duplicates()
     X.eliminate_zeros()
@@ -81,8 +81,9 @@ def _stored(X: Matrix) -> Matrix:
 
 
 class Views(Sequence[Matrix]):
-    """A sequence of finite float64 views of the same samples: arrays, or CSR matrices where they are mostly zero.
+    """A sequence of finite views of the same samples: arrays, or CSR matrices where they are mostly zero.
 
+    A method gets them in float64, unless its `Info` sets ``single_precision``: arrays may then be float32.
     Make one with `of`. Its methods return further `Views` that share its cache, which functions marked `cached`
     fill. Nothing that comes from a `Views` may be changed in place.
 
@@ -108,7 +109,9 @@ class Views(Sequence[Matrix]):
         self.present = present
 
     @classmethod
-    def of(cls, arrays: Sequence[Matrix] | Matrix, present: Array | None = None) -> "Views":
+    def of(
+        cls, arrays: Sequence[Matrix] | Matrix, present: Array | None = None, *, keep_single: bool = False
+    ) -> "Views":
         """Wrap matrices without checking them. `mvbench.methods.base.as_views` checks a user's data.
 
         Parameters
@@ -117,6 +120,8 @@ class Views(Sequence[Matrix]):
             Finite values.
         present : ndarray of bool of shape (n_samples, n_views), optional
             Which views each sample has.
+        keep_single : bool
+            Leave float32 arrays as they are. By default everything becomes float64.
 
         Returns
         -------
@@ -124,7 +129,7 @@ class Views(Sequence[Matrix]):
             With an empty cache.
         """
         arrays = [arrays] if getattr(arrays, "ndim", 0) == 2 else arrays
-        return cls([_stored(X) for X in arrays], present, _Cache(MEMORY_BYTES), ())
+        return cls([_stored(X, keep_single=keep_single) for X in arrays], present, _Cache(MEMORY_BYTES), ())
 
     def __len__(self) -> int:
         return len(self._arrays)
@@ -142,28 +147,46 @@ class Views(Sequence[Matrix]):
         """The number of features of each view."""
         return [X.shape[1] for X in self]
 
-    def scalers(self, scaling: Scaling) -> list[Scaler]:
+    def double(self) -> "Views":
+        """Return the views in float64.
+
+        Returns
+        -------
+        Views
+            This one, unless it has a view in float32.
+        """
+        if all(X.dtype == float for X in self):
+            return self
+        return self._derived("double", lambda: [X.astype(float, copy=False) for X in self])
+
+    def scalers(self, scaling: Scaling, *, keep_sparse: bool = False) -> list[Scaler]:
         """Return the scaling as fitted to each view, on the samples that have it.
 
         Parameters
         ----------
         scaling : {"none", "unit", "zscore", "minmax"}
+        keep_sparse : bool
+            As in `scaled`.
 
         Returns
         -------
         list of Scaler, of length n_views
         """
         return self._cache.get(
-            (self._key, "scalers", scaling),
-            lambda: fit_scalers(scaling, dict(enumerate(self._present_rows()))),
+            (self._key, "scalers", scaling, keep_sparse),
+            lambda: fit_scalers(scaling, dict(enumerate(self._present_rows())), keep_sparse=keep_sparse),
         )
 
-    def scaled(self, scaling: Scaling) -> "Views":
+    def scaled(self, scaling: Scaling, *, keep_sparse: bool = False, single: bool = False) -> "Views":
         """Return the views under a scaling. The rows of absent samples stay zero.
 
         Parameters
         ----------
         scaling : {"none", "unit", "zscore", "minmax"}
+        keep_sparse : bool
+            Subtract nothing from a sparse view, which then stays sparse and has the same distances.
+        single : bool
+            Hold the scaled arrays in float32. By default each keeps its precision.
 
         Returns
         -------
@@ -180,12 +203,12 @@ class Views(Sequence[Matrix]):
             return self
 
         def compute() -> list[Matrix]:
-            scaled = [scaler.apply(X) for scaler, X in zip(self.scalers(scaling), self)]
-            if self.present is None:
-                return scaled
-            return [sparse.diags_array(has.astype(float)) @ X for X, has in zip(scaled, self.present.T)]
+            scalers = self.scalers(scaling, keep_sparse=keep_sparse)
+            scaled = [apply_in_blocks(scaler, X, single=single) for scaler, X in zip(scalers, self)]
+            return scaled if self.present is None else list(map(_zeroed, scaled, self.present.T))
 
-        return self._derived(scaling, compute)
+        keep_sparse = keep_sparse and scaling != "unit" and any(map(sparse.issparse, self))
+        return self._derived((scaling, keep_sparse, single), compute)
 
     def magnitudes(self, *, together: bool) -> list[float]:
         """Return the largest absolute value of each view.
@@ -257,9 +280,7 @@ class Views(Sequence[Matrix]):
             return self
 
         def compute() -> list[Matrix]:
-            means = (sparse.csr_array(X.mean(axis=0)[None]) for X in self._present_rows())
-            absent = (sparse.csr_array(~has[:, None], dtype=float) for has in present.T)
-            return [_stored(X + rows @ mean) for X, rows, mean in zip(self, absent, means)]
+            return [_stored(_mean_filled(X, has), keep_single=True) for X, has in zip(self, present.T)]
 
         key = (*self._key, "filled")
         return Views(self._cache.get(key, compute), None, self._cache, key)
@@ -304,9 +325,23 @@ class Views(Sequence[Matrix]):
         """
         return self.single(0) if len(self) == 1 else self._derived("joined", lambda: [join(self)])
 
-    def _derived(self, step: str, compute: Callable[[], list[Matrix]]) -> "Views":
+    def _derived(self, step: Hashable, compute: Callable[[], list[Matrix]]) -> "Views":
         key = (*self._key, step)
         return Views(self._cache.get(key, compute), self.present, self._cache, key)
+
+
+def _zeroed(X: Matrix, has: Array) -> Matrix:
+    """Return X with zeros for the samples that lack it. An array is changed in place."""
+    if sparse.issparse(X):
+        return sparse.diags_array(has.astype(float)) @ X
+    X[~has] = 0
+    return X
+
+
+def _mean_filled(X: Matrix, has: Array) -> Matrix:
+    if sparse.issparse(X):
+        return X + sparse.csr_array(~has[:, None], dtype=float) @ sparse.csr_array(X[has].mean(axis=0)[None])
+    return np.where(has[:, None], X, X[has].mean(axis=0, dtype=float).astype(X.dtype))
 
 
 def join(arrays: Sequence[Matrix]) -> Matrix:

@@ -11,11 +11,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from mvbench.arrays import Array, Sparse
+from mvbench.arrays import Array, Sparse, row_blocks
 from mvbench.numerics.edges import Edges
 from mvbench.numerics.eigen import bottom_eigenpairs
 from mvbench.numerics.graphs import normalized
-from mvbench.numerics.neighbors import row_blocks
 from mvbench.numerics.simplex import project_columns
 
 TOLERANCE = 5e-7

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from mvbench.arrays import Array, Sparse
+from mvbench.arrays import Array, Sparse, row_blocks
 from mvbench.methods.graph._relevance import FullRelevance, NeighborRelevance
 from mvbench.numerics.edges import Edges
 from mvbench.numerics.graphs import symmetrize
-from mvbench.numerics.neighbors import distance_factors, row_blocks
+from mvbench.numerics.neighbors import distance_factors
 from mvbench.numerics.simplex import project_to_sparse
 
 

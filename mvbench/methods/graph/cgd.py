@@ -20,12 +20,12 @@ from numpy.polynomial import Chebyshev, Polynomial
 from pydantic import Field
 from scipy import sparse
 
-from mvbench.arrays import Array, Sparse
+from mvbench.arrays import Array, Sparse, row_blocks
 from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.eigen import bottom_eigenpairs
 from mvbench.numerics.graphs import from_neighbors, normalized, symmetrize
-from mvbench.numerics.neighbors import nearest, row_blocks, sq_distances
+from mvbench.numerics.neighbors import nearest, sq_distances
 from mvbench.numerics.simplex import project_simplex
 from mvbench.numerics.spectral import normalized_eigenpairs
 from mvbench.numerics.trace import Trace

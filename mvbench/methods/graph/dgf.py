@@ -16,11 +16,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mvbench.arrays import Array, Matrix, Sparse
+from mvbench.arrays import Array, Matrix, Sparse, row_blocks
 from mvbench.methods.base import Count, Info, NonNegative, Solution
 from mvbench.methods.graph._base import GraphClusterer
 from mvbench.numerics.graphs import from_neighbors, symmetrize
-from mvbench.numerics.neighbors import nearest, row_blocks
+from mvbench.numerics.neighbors import nearest
 from mvbench.numerics.scaling import row_norms, total_variance
 from mvbench.numerics.simplex import project_simplex
 from mvbench.numerics.spectral import spectral_embedding

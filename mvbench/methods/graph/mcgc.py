@@ -19,13 +19,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import aslinearoperator
 
-from mvbench.arrays import Array, Matrix, Sparse
+from mvbench.arrays import Array, Matrix, Sparse, row_blocks
 from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.graph._components import ComponentClusterer, ranked_after_first
 from mvbench.numerics.edges import Edges
 from mvbench.numerics.eigen import bottom_eigenpairs, top_eigenpairs
 from mvbench.numerics.graphs import adaptive_weights, from_neighbors, symmetrize
-from mvbench.numerics.neighbors import Metric, distance_factors, row_blocks
+from mvbench.numerics.neighbors import Metric, distance_factors
 from mvbench.numerics.rank import RankPenalty
 from mvbench.numerics.simplex import project_to_sparse
 from mvbench.numerics.spectral import laplacian_embedding, spectral_embedding
