@@ -179,7 +179,7 @@ def _check_memory(method: Method, params: dict[str, Any], views: Views) -> None:
     needed = method.memory_bytes({"n_clusters": min(2, n)} | params, n, views.dims)
     free = memory.free_bytes(device) if method.ref.builtin or not memory.is_gpu(device) else None
     if free is not None and (lack := memory.shortage(needed, free, n, device)):
-        raise InputError(f"{method.info.label}: {lack}; {those_that_fit(n, views.dims, free)}")
+        raise InputError(f"{method.info.label}: {lack}; {those_that_fit(views, free)}")
 
 
 def _default_name(dataset: str) -> str:

@@ -1,6 +1,5 @@
 """One fit of any method on a user's data: here if it is built in, and in a process of its own if it is not."""
 
-import pickle
 import warnings
 from collections.abc import Mapping
 from types import SimpleNamespace
@@ -10,6 +9,7 @@ import numpy as np
 
 from mvbench.errors import InputError
 from mvbench.experiment.execute.messages import Data, Request
+from mvbench.experiment.execute.sharing import packed
 from mvbench.experiment.execute.tasks import fit_once, warning_texts
 from mvbench.experiment.execute.worker import Worker
 from mvbench.experiment.plan.methods import Method
@@ -38,7 +38,8 @@ def fit(method: Method, params: Mapping[str, Any], views: Views, worker: Worker)
     if not method.info.incomplete:
         views = views.filled()
     if order is not None:
-        views = Views.of([X[order] for X in views], None if views.present is None else views.present[order])
+        present = None if views.present is None else views.present[order]
+        views = Views.of([X[order] for X in views], present, keep_single=True)
     model: Any
     if method.ref.builtin:
         with warnings.catch_warnings(record=True) as caught:
@@ -46,7 +47,7 @@ def fit(method: Method, params: Mapping[str, Any], views: Views, worker: Worker)
             model = adapter.build(load(method.ref), params, method.info.label).fit(views)
         flaws = warning_texts(caught)
     else:
-        data = Data("views", lambda: pickle.dumps((list(views), views.present)))
+        data = Data("views", lambda: packed(views, views.present))
         answer = worker.call(Request(fit_once, method.ref, (params,), is_fit=True), data)
         if answer.status != "ok":
             *frames, cause = answer.error.splitlines()

@@ -22,7 +22,7 @@ class Dataset:
     name: str
     """From the catalog, or made from the names of the files."""
     views: list[Matrix]
-    """Finite float64 arrays or CSR matrices, with samples in rows."""
+    """Finite arrays or CSR matrices, with samples in rows. They are float64, but a float32 array stays so."""
     labels: Array | None = None
     """(n,) classes, numbered from 0."""
     class_names: tuple[str, ...] = ()

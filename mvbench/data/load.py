@@ -106,7 +106,7 @@ def check_views(views: Any) -> tuple[list[Matrix], Array | None]:
     Returns
     -------
     views : list of arrays or CSR matrices of shape (n_samples, n_features)
-        Finite and float64.
+        Finite and float64, but a float32 array stays so.
     present : ndarray of shape (n_samples, n_views), or None
         Which views each sample has, if some lack any. A row of NaN is an absent sample.
     """

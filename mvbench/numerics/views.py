@@ -74,9 +74,11 @@ def _stored(X: Matrix, *, keep_single: bool = False) -> Matrix:
     filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
     if filled >= SPARSE_BELOW * X.shape[0] * X.shape[1]:
         return np.ascontiguousarray(dense(X), np.float32 if keep_single and X.dtype == np.float32 else float)
-    X = sparse.csr_array(X, dtype=float, copy=True)
-    X.sum_duplicates()
-    X.eliminate_zeros()
+    X = sparse.csr_array(X, dtype=float)
+    if not X.has_canonical_format or filled < X.nnz:
+        X = X.copy()
+        X.sum_duplicates()
+        X.eliminate_zeros()
     return X
 
 
@@ -205,7 +207,7 @@ class Views(Sequence[Matrix]):
         def compute() -> list[Matrix]:
             scalers = self.scalers(scaling, keep_sparse=keep_sparse)
             scaled = [apply_in_blocks(scaler, X, single=single) for scaler, X in zip(scalers, self)]
-            return scaled if self.present is None else list(map(_zeroed, scaled, self.present.T))
+            return scaled if self.present is None else list(map(zero_absent, scaled, self.present.T))
 
         keep_sparse = keep_sparse and scaling != "unit" and any(map(sparse.issparse, self))
         return self._derived((scaling, keep_sparse, single), compute)
@@ -330,7 +332,7 @@ class Views(Sequence[Matrix]):
         return Views(self._cache.get(key, compute), self.present, self._cache, key)
 
 
-def _zeroed(X: Matrix, has: Array) -> Matrix:
+def zero_absent(X: Matrix, has: Array) -> Matrix:
     """Return X with zeros for the samples that lack it. An array is changed in place."""
     if sparse.issparse(X):
         return sparse.diags_array(has.astype(float)) @ X
@@ -339,9 +341,10 @@ def _zeroed(X: Matrix, has: Array) -> Matrix:
 
 
 def _mean_filled(X: Matrix, has: Array) -> Matrix:
+    mean = X.sum(axis=0, dtype=float) / max(has.sum(), 1)  # the absent rows are zero
     if sparse.issparse(X):
-        return X + sparse.csr_array(~has[:, None], dtype=float) @ sparse.csr_array(X[has].mean(axis=0)[None])
-    return np.where(has[:, None], X, X[has].mean(axis=0, dtype=float).astype(X.dtype))
+        return X + sparse.csr_array(~has[:, None], dtype=float) @ sparse.csr_array(mean[None])
+    return np.where(has[:, None], X, mean.astype(X.dtype))
 
 
 def join(arrays: Sequence[Matrix]) -> Matrix:

@@ -1,7 +1,6 @@
 """Selection, the store and the reviewers' extras, on whole experiments."""
 
 import json
-import pickle
 
 import numpy as np
 import pytest
@@ -140,7 +139,7 @@ def test_a_sample_is_shuffled_and_its_labels_return_to_file_order():
     X = np.arange(40.0)[:, None] * [1, 2]
     data = Dataset(name="line", views=[X], labels=np.arange(40) // 20)
     for sample in (DataVariant(data), DataVariant(data, 3, 0.5), DataVariant(data, 3, 0.5, "outliers", 0.2)):
-        (seen,), _ = pickle.loads(sample.payload())
+        (seen,) = sample.views()
         assert seen.shape == (sample.shape[0], 2)
         assert (np.diff(seen[:, 0]) < 0).any()
         back = sample.in_file_order(seen[:, 0].astype(int))
@@ -153,12 +152,8 @@ def test_perturbations_have_the_stated_size():
     X = np.random.default_rng(0).normal(size=(2000, 2)) * [1, 100]
     data = Dataset(name="wide", views=[X])
     noisy = DataVariant(data, 0, None, "noise", 0.5)
-    assert (pickle.loads(noisy.payload())[0][0] - X[noisy.rows]).std(axis=0) == pytest.approx(
-        [0.5, 50], rel=0.1
-    )
-    assert [V.shape for V in pickle.loads(DataVariant(data, 0, None, "noise_views", 2).payload())[0]] == [
-        (2000, 2)
-    ] * 3
+    assert (next(noisy.views()) - X[noisy.rows]).std(axis=0) == pytest.approx([0.5, 50], rel=0.1)
+    assert [V.shape for V in DataVariant(data, 0, None, "noise_views", 2).views()] == [(2000, 2)] * 3
 
 
 def test_a_picture_is_ordered_and_averaged():

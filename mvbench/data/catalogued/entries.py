@@ -1,7 +1,8 @@
 """The catalog: what is known of each named dataset without opening its file."""
 
 import functools
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,7 +25,7 @@ class Entry:
     credit: str
     view_names: tuple[str, ...] = ()
     """Empty where the order of the views is not known."""
-    source: Literal["download", "embedded", "scikit-learn", "generated"] = "download"
+    source: Literal["download", "embedded", "scikit-learn", "generated", "any size"] = "download"
     file: str = ""
     checksum: str = ""
     urls: tuple[str, ...] = ()
@@ -64,9 +65,20 @@ def is_name(word: str | Path) -> bool:
     """Tell whether this is a name from the catalog, if only a misspelt one, and not a file or a folder."""
     path = Path(word)
     bare = not path.suffix and len(path.parts) == 1 and str(word) == path.name
-    return bare and (fold(path.name) in map(fold, catalog()) or not path.exists())
+    return bare and (fold(path.name) in map(fold, catalog()) or bool(_sized(path.name)) or not path.exists())
 
 
 def entry(name: str) -> Entry:
-    """Return the entry that a name spells, whatever its letter case, ``-`` and ``_``."""
-    return catalog()[look_up("dataset", name, catalog())]
+    """Return the entry that a name spells, whatever its letter case, ``-`` and ``_``.
+
+    A set of any size takes the number of samples after its name, as in ``mixture-50000`` or ``mixture-1m``.
+    """
+    return _sized(name) or catalog()[look_up("dataset", name, catalog())]
+
+
+def _sized(name: str) -> Entry | None:
+    parts = re.fullmatch(r"([a-z]+)([0-9]{1,12})([km]?)", fold(name))
+    if not parts or not (base := catalog().get(parts[1])) or base.source != "any size":
+        return None
+    n = int(parts[2]) * {"": 1, "k": 1000, "m": 1_000_000}[parts[3]]
+    return replace(base, name=f"{base.name}-{n}", title=f"{base.title}-{n:,}", samples=n)

@@ -9,6 +9,7 @@ from mvbench.data.assemble import assemble
 from mvbench.data.catalogued.download import Folder, fetch, is_catalogued
 from mvbench.data.catalogued.entries import Entry
 from mvbench.data.catalogued.generators import generate
+from mvbench.data.catalogued.mixture import mixture
 from mvbench.data.dataset import Dataset
 from mvbench.data.layout import interpret
 from mvbench.data.matrices import as_matrix
@@ -24,6 +25,8 @@ def load_entry(item: Entry, data_dir: Folder, draw: int, options: FileOptions, k
         path = fetch(item.name, data_dir)
         found = interpret(read(path, item.name, own), own)
         data = _compared(assemble(item.name, found, own, keep_absent), item, path)
+    elif item.source == "any size":
+        data = dataclasses.replace(mixture(item.samples, draw), variant=item.variant)
     else:
         data = generate(item.name, draw) if item.generated else _load_installed(item)
         data = dataclasses.replace(data, variant=item.variant)

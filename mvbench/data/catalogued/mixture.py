@@ -9,10 +9,14 @@ import numpy as np
 
 from mvbench.arrays import Array, row_blocks
 from mvbench.data.dataset import Dataset
+from mvbench.data.matrices import ensure_room
+from mvbench.errors import InputError
 
 N_CLASSES, N_FEATURES, N_HIDDEN = 10, 100, 8
 SHARES = np.linspace(3, 1, N_CLASSES) / (2 * N_CLASSES)
 """The largest class is three times the smallest."""
+FEWEST = 20
+"""The smallest class has one sample in so many."""
 NOISE = (0.3, 0.6, 1.2)
 """The standard deviation of the noise on each feature of each view. The signal lies between -1 and 1."""
 MERGED = (((0, 1), (2, 3), (4, 5)), ((1, 6), (3, 7), (8, 9)), ((0, 9), (2, 6), (5, 8)))
@@ -23,6 +27,9 @@ SPREAD = np.geomspace(2.8, 0.3, N_HIDDEN)
 
 def mixture(n_samples: int, draw: int = 0) -> Dataset:
     """Return samples of one and the same distribution, whatever the size and the draw, in single precision."""
+    if n_samples < FEWEST:
+        raise InputError(f"mixture needs at least {FEWEST} samples, so that every class has one")
+    ensure_room((4 * len(NOISE) * N_FEATURES + 24 * N_HIDDEN) * n_samples, f"mixture-{n_samples}")
     rng = np.random.default_rng([n_samples, draw])
     labels = rng.permutation(np.searchsorted(np.cumsum(SHARES), (np.arange(n_samples) + 0.5) / n_samples))
     return Dataset(

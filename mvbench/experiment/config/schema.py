@@ -47,6 +47,7 @@ FIGURES = {
     "bars": "there are no scores",
     "weights": "no run weighted the views",
     "scatter": "no dataset with scores has stored coordinates",
+    "scaling": "it needs `timing: true`, and datasets of several sizes",
 }
 """The figures that a config can ask for, each with why there may be none. `mvbench.report.figures` draws them."""
 
@@ -148,6 +149,14 @@ class Perturbations(_Keys):
     )
     noise_views: Annotated[list[Annotated[Count, Field(le=100)]], LIST, DISTINCT] = Field(
         [], description="Numbers of added Gaussian views, each as wide as the median view but at most 1,000."
+    )
+    missing: Annotated[list[Annotated[Level, Field(le=1)]], LIST, DISTINCT] = Field(
+        [],
+        description="Shares of the samples that lack at least one view. Each keeps a random subset of its views.",
+    )
+    missing_per_view: Annotated[list[Annotated[Level, Field(lt=1)]], LIST, DISTINCT] = Field(
+        [],
+        description="Shares of the samples taken from every view. One that is left with none gets a view back.",
     )
 
     def levels(self) -> list[tuple[str, float]]:

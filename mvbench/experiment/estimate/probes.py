@@ -2,7 +2,6 @@
 
 import functools
 import math
-import pickle
 import time
 import warnings
 from collections.abc import Callable, Sequence
@@ -59,6 +58,7 @@ def subsample(arrays: Arrays, share: float) -> Views:
     return Views.of(
         [X[:n][:, np.sort(columns)] for X, columns in zip(views, kept)],
         None if present is None else present[:n],
+        keep_single=True,
     )
 
 
@@ -87,7 +87,7 @@ def _exponent(shares: Sequence[float], seconds: Array) -> float:
 
 def array_source() -> Callable[[DataVariant], Arrays]:
     """Return a function that gives a variant's arrays as a worker gets them, and keeps the last few."""
-    return functools.lru_cache(8)(lambda variant: pickle.loads(variant.payload()))
+    return functools.lru_cache(8)(lambda variant: (list(variant.views()), variant.present))
 
 
 class Probe:

@@ -23,6 +23,7 @@ import psutil
 from mvbench.errors import InputError
 from mvbench.experiment.execute.memory import free_bytes, is_out_of_memory, private_bytes
 from mvbench.experiment.execute.messages import Answer, Fit, Request
+from mvbench.experiment.execute.sharing import unpacked
 from mvbench.experiment.usage import events, imports
 from mvbench.experiment.usage.installed import Installed
 from mvbench.experiment.usage.watcher import Watcher
@@ -72,7 +73,7 @@ def serve(requests: Connection, log: Connection, setup: Setup) -> None:
     while message := requests.recv():
         request, payload = message
         if payload is not None:
-            views = Views.of(*pickle.loads(payload))
+            views = unpacked(payload)
         del message, payload
 
         def start(request: Request = request) -> None:
@@ -82,7 +83,11 @@ def serve(requests: Connection, log: Connection, setup: Setup) -> None:
         fit = None
         if request.is_fit:
             assert views is not None
-            fit = Fit(Views.of(list(views), views.present) if request.timed else views, seed, start)
+            fit = Fit(
+                Views.of(list(views), views.present, keep_single=True) if request.timed else views,
+                seed,
+                start,
+            )
         answer = _answer(request, fit)
         log_imports(request)
         with contextlib.suppress(ValueError):  # the method may have closed it

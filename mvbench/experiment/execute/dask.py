@@ -17,6 +17,7 @@ from mvbench.experiment.execute import node
 from mvbench.experiment.execute.bundling import Bundler
 from mvbench.experiment.execute.jobs import TICK_SECONDS, Job, Progress
 from mvbench.experiment.execute.messages import Answer, Bundle, Request
+from mvbench.experiment.execute.sharing import packed
 
 _IN_FLIGHT = 4096
 _CHECK_SECONDS = 2
@@ -45,7 +46,7 @@ class DaskExecutor:
             while waiting and len(running) < _IN_FLIGHT and done.empty():
                 job = waiting.popleft()
                 if (key := job.variant.key) not in data:
-                    data[key] = self._send(job.variant.payload())
+                    data[key] = self._send(packed(job.variant.views(), job.variant.present))
                 future = self._submit(job.task.request(remote=True), key, data[key])
                 running[future] = job, self._bundler.bundle
                 future.add_done_callback(done.put)

@@ -1,7 +1,6 @@
 """Running jobs in the caller's own process, for a debugger. Nothing is isolated, timed out or recorded."""
 
 import contextlib
-import pickle
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -25,7 +24,8 @@ class InProcessExecutor:
             for job in jobs:
                 yield Progress([], [job])
                 if views is None or job.variant.key != key:
-                    key, views = job.variant.key, Views.of(*pickle.loads(job.variant.payload()))
+                    key = job.variant.key
+                    views = Views.of(list(job.variant.views()), job.variant.present, keep_single=True)
                 method = job.task.method
                 seed = (lambda _: None) if method.builtin else loading.seed_globally
                 with _entered(method):

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import groupby
 
+from mvbench.experiment.execute import memory
 from mvbench.experiment.execute.bundling import Bundler
 from mvbench.experiment.execute.jobs import TICK_SECONDS, Job, Progress
 from mvbench.experiment.execute.messages import Answer, Bundle, Data, Request
+from mvbench.experiment.execute.sharing import SHARED_FROM, SharedCopies, packed
 from mvbench.experiment.execute.worker import ONE_THREAD, Worker
 from mvbench.experiment.results.records import Record
 from mvbench.machine import available_memory
@@ -21,6 +23,8 @@ class _Lane:
     job: Job
     had_company = False
     """Another job ran beside this one."""
+    data_key = ""
+    """The data that its worker holds."""
 
     def __init__(self, environment: dict[str, str]) -> None:
         self.worker, self.thread = Worker(ONE_THREAD | environment), ThreadPoolExecutor(1)
@@ -38,9 +42,9 @@ class _Lane:
             self.waiting.extendleft([longest.pop() for _ in range((len(longest) + 1) // 2)])
         return bool(self.waiting)
 
-    def start(self, bundle: Bundle) -> Future:
+    def start(self, data: Data, bundle: Bundle) -> Future:
         self.job = job = self.waiting.popleft()
-        self.had_company, data = False, Data(job.variant.key, job.variant.payload)
+        self.had_company, self.data_key = False, data.key
         return self.thread.submit(self.worker.call, job.task.request(), data, bundle)
 
 
@@ -50,6 +54,7 @@ class LocalExecutor:
     def __init__(self, size: int, bundler: Bundler, first: Worker | None = None) -> None:
         self._size, self._bundler, self._memory = size, bundler, available_memory()
         self._lanes: dict[str, list[_Lane]] = {}
+        self._shared = SharedCopies()
         if first:
             self._lanes_for("cpu")[0].worker = first
 
@@ -77,7 +82,7 @@ class LocalExecutor:
                         and lane.claim(unclaimed, lanes)
                         and self._has_room(lane.waiting[0], [other.job for other in running.values()])
                     ):
-                        running[lane.start(self._bundler.bundle)] = lane
+                        running[lane.start(self._data_for(lane), self._bundler.bundle)] = lane
             for lane in running.values():
                 lane.had_company |= len(running) > 1
             yield Progress(finished, [lane.job for lane in running.values()])
@@ -85,6 +90,17 @@ class LocalExecutor:
                 return
             done, _ = wait(running, TICK_SECONDS, FIRST_COMPLETED)
             finished = [pair for future in done for pair in self._ended(running.pop(future), future.result())]
+
+    def _data_for(self, lane: _Lane) -> Data:
+        """Return the data of a lane's next job. A shared copy lasts while some worker holds it."""
+        variant = lane.waiting[0].variant
+        others = (other for lanes in self._lanes.values() for other in lanes if other is not lane)
+        self._shared.keep_only({variant.key, *(other.data_key for other in others)})
+        if memory.views_bytes(variant.data.views) < SHARED_FROM:
+            return Data(variant.key, lambda: packed(variant.views(), variant.present))
+        if variant.key not in self._shared:
+            self._shared.add(variant.key, variant.views(), variant.present)
+        return Data(variant.key, lambda: self._shared[variant.key])
 
     def _ended(self, lane: _Lane, answer: Answer) -> list[tuple[Job, list[Record]]]:
         """Return a lane's job with its records. One that lacked memory in company first gets a try alone."""
@@ -104,10 +120,12 @@ class LocalExecutor:
     def _has_room(self, job: Job, others: list[Job]) -> bool:
         if job.task.timed or any(other.task.timed for other in others):
             return not others
-        return not others or job.memory + sum(other.memory for other in others) <= self._memory
+        data = {each.variant.key: memory.views_bytes(each.variant.data.views) for each in (job, *others)}
+        return not others or sum(each.memory for each in (job, *others)) + sum(data.values()) <= self._memory
 
     def close(self) -> None:
         for lanes in self._lanes.values():
             for lane in lanes:
                 lane.worker.close()
                 lane.thread.shutdown(wait=False)
+        self._shared.close()

@@ -1,19 +1,37 @@
 """How much memory a fit needs, how much there is, and how much a process holds."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import psutil
+from scipy import sparse
 
+from mvbench.arrays import Matrix
 from mvbench.machine import available_memory
+from mvbench.methods.base import SINGLE_FROM, Info
 from mvbench.numerics.views import MEMORY_BYTES
 
 _INTERPRETER_BYTES = 150e6
 
 
-def worker_bytes(n_samples: int, data_bytes: int) -> float:
-    """Return what a worker holds beside a fit's own arrays: Python, the views with scaled copies, and the cache."""
-    return _INTERPRETER_BYTES + 4 * data_bytes + min(MEMORY_BYTES, 200 * n_samples**2)
+def views_bytes(views: Iterable[Matrix], itemsize: int | None = None) -> int:
+    """Return the size of views as they are, or with so many bytes for each value of an array."""
+    return sum(12 * X.nnz if sparse.issparse(X) else X.size * (itemsize or X.itemsize) for X in views)
+
+
+def copies_bytes(views: Sequence[Matrix], info: Info, scaling: str, *, is_incomplete: bool) -> int:
+    """Return the size of the copies made of views before a method sees them: filled, in float64, and scaled."""
+    given, double = views_bytes(views), views_bytes(views, 8)
+    filled = given * (is_incomplete and not info.incomplete)
+    if not info.single_precision:
+        return filled + double * (double > given) + double * (scaling != "none")
+    is_large = sum(X.shape[0] * X.shape[1] for X in views) >= SINGLE_FROM
+    return filled + views_bytes(views, 4 if is_large else None) * (scaling != "none")
+
+
+def worker_bytes(n_samples: int) -> float:
+    """Return what a worker holds beside the views and a fit's own arrays: Python, and the cache."""
+    return _INTERPRETER_BYTES + min(MEMORY_BYTES, 200 * n_samples**2)
 
 
 def is_gpu(device: str) -> bool:

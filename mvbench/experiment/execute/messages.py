@@ -5,6 +5,7 @@ from __future__ import annotations
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mvbench.plugins.reference import MethodRef
@@ -59,11 +60,15 @@ class Fit:
     """The function sets it, so that a lack of memory is put down to the right device."""
 
 
+Payload = bytes | Path
+"""Views, pickled or in a folder of `mvbench.experiment.execute.sharing`."""
+
+
 class Data(NamedTuple):
     """The views of a fit. ``payload`` is called only if the worker does not hold them yet."""
 
     key: str
-    payload: Callable[[], bytes]
+    payload: Callable[[], Payload]
 
 
 @dataclass(frozen=True)

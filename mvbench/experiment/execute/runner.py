@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from joblib import cpu_count
-from scipy import sparse
 from tqdm import tqdm
 
 from mvbench.errors import InputError
@@ -233,15 +232,20 @@ class Runner:
                 check_device(params.get("device", "cpu") if method.ref.builtin else task.device)
         if memory.is_gpu(task.device):
             needed = 0  # its worker compares that with the card's memory
+        needed += memory.copies_bytes(
+            variant.data.views, method.info, params["scaling"], is_incomplete=variant.is_incomplete
+        )
+        free = self._memory - memory.views_bytes(variant.data.views)
         refusal = None
         if is_local and method.signature.missing:
             refusal = Record(status="not run", error=method.signature.missing)
-        elif is_local and (lack := memory.shortage(needed, self._memory, n)):
-            refusal = Record(status="out of memory", error=f"{lack}; {those_that_fit(n, dims, self._memory)}")
+        elif is_local and (lack := memory.shortage(needed, free, n)):
+            refusal = Record(
+                status="out of memory", error=f"{lack}; {those_that_fit(variant.data.views, free)}"
+            )
         if refusal:
             refusal.id = fingerprint(refusal.error)
-        data_bytes = sum(12 * X.nnz if sparse.issparse(X) else X.nbytes for X in variant.data.views)
-        return Job(task, runs, needed + memory.worker_bytes(n, data_bytes)), refusal
+        return Job(task, runs, needed + memory.worker_bytes(n)), refusal
 
     def _execute(self, jobs: list[Job], executor: Executor, work: Work, store: Store) -> None:
         if not jobs:

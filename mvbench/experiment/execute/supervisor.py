@@ -13,19 +13,22 @@ import importlib
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
 import sys
 import time
 from collections.abc import Hashable
 from multiprocessing.connection import wait
+from pathlib import Path
 
 import psutil
 
 from mvbench.experiment.execute import family, tasks  # noqa: F401  (imported once, for every child)
 from mvbench.experiment.execute.child import Setup, serve
 from mvbench.experiment.execute.memory import private_bytes
-from mvbench.experiment.execute.messages import Answer, Bundle, Request
+from mvbench.experiment.execute.messages import Answer, Bundle, Payload, Request
 from mvbench.experiment.execute.mirror import Mirror
+from mvbench.experiment.execute.sharing import unpacked
 from mvbench.experiment.results.records import Usage
 from mvbench.experiment.usage import events
 from mvbench.experiment.usage.watcher import Event, is_within
@@ -95,12 +98,17 @@ class Supervisor:
     def __init__(self, command: psutil.Process, descriptors: list[int]) -> None:
         self._command, self._descriptors = command, descriptors
         self._recorder, self._mirror, self._bundle = events.Recorder(), Mirror(), Bundle()
-        self._data: bytes | Views | None = None
+        self._data: Payload | Views | None = None
+        self._shared: Path | None = None
+        """The command's folder of shared views."""
         self._child: _Child | None = None
 
-    def answer(self, request: Request, payload: bytes | None, bundle: Bundle | None) -> Answer:
+    def answer(self, request: Request, payload: Payload | None, bundle: Bundle | None) -> Answer:
         """Carry out a request. The data and the bundle come only when they are new."""
         self._data, self._bundle = payload or self._data, bundle or self._bundle
+        if isinstance(payload, Path):
+            self._shared = payload.parent
+            self._end_child(gently=True)  # it would keep the views that it was forked with
         is_alone = request.timed or (request.is_fit and not request.method.builtin)
         sharing = None if is_alone else request.method.builtin or request.method
         if self._child and (is_alone or self._child.sharing != sharing or not self._child.process.is_alive()):
@@ -121,14 +129,14 @@ class Supervisor:
         return answer
 
     def _setup(self, request: Request) -> Setup:
-        if isinstance(self._data, bytes):
-            self._data = Views.of(*pickle.loads(self._data))
+        if isinstance(self._data, Payload):
+            self._data = unpacked(self._data)
         plugin = None if request.method.builtin else request.method
         if plugin:
             self._loaded  # noqa: B018
             if self._data and not request.timed:
                 with contextlib.suppress(ValueError, MemoryError):  # the child meets it again, and reports it
-                    self._data.scaled(request.scaling)  # type: ignore[arg-type]
+                    self._data.double().scaled(request.scaling)  # type: ignore[arg-type]
         inherited = self._descriptors if family.CAN_FORK else []
         pinned = {} if self._mirror.root else self._bundle.files
         return Setup(self._data, plugin, self._recorder.installed, pinned, self._mirror.root, inherited)
@@ -153,7 +161,7 @@ class Supervisor:
         if root and any(is_within(path, [root]) for path in events.outputs(seen)):
             self._mirror.remove()  # the next fit must find the user's files, not this one's
 
-    def _wait_for(self, child: _Child, request: Request, payload: bytes | None) -> Answer:
+    def _wait_for(self, child: _Child, request: Request, payload: Payload | None) -> Answer:
         deadline, peak = float("inf"), None
         with contextlib.suppress(EOFError, OSError):
             child.requests.send((request, payload))
@@ -191,6 +199,14 @@ class Supervisor:
     def close(self) -> None:
         self._end_child(gently=False)
         self._mirror.remove()
+        if self._shared and self._is_deserted():
+            shutil.rmtree(self._shared, ignore_errors=True)
+
+    def _is_deserted(self) -> bool:
+        """Tell whether the command has ended. One that is killed closes its pipes a moment before that shows."""
+        if self._command_lives():
+            time.sleep(_TICK_SECONDS)
+        return not self._command_lives()
 
 
 def _death(status: int | None, memory_ran_out: bool) -> Answer:

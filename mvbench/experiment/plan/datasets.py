@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from mvbench.data import Dataset, FileOptions, catalog, label_file, load_dataset
-from mvbench.errors import DatasetUnavailable, InputError, look_up
+from mvbench.data import Dataset, FileOptions, label_file, load_dataset
+from mvbench.data import entry as data_entry
+from mvbench.errors import DatasetUnavailable, InputError
 from mvbench.experiment.config.schema import DatasetSpec
 from mvbench.experiment.plan.variants import DataVariant
 from mvbench.experiment.results.outline import DatasetInfo
@@ -75,7 +76,7 @@ class DatasetLoader:
             data = self._announced(load_dataset(files_of(spec), keep_absent=keep_absent, **options))
             name = spec.name if spec.files and spec.name else data.name
             return _loaded(DatasetInfo(name=name, title=name), data, spec, needs_labels=not describe_only)
-        entry = catalog()[name]
+        entry = data_entry(name)
         info = DatasetInfo(
             name=name,
             title=entry.title,
@@ -109,7 +110,7 @@ def catalog_name(spec: DatasetSpec) -> str | None:
         return None
     if given := sorted(spec.model_fields_set & (set(FileOptions.model_fields) - {"views"})):
         raise InputError(f"dataset '{spec.name}': '{given[0]}' is for your own data, listed under `files`")
-    return look_up("dataset", spec.name, catalog())
+    return data_entry(spec.name).name
 
 
 def _loaded(info: DatasetInfo, data: Dataset, spec: DatasetSpec, *, needs_labels: bool) -> LoadedDataset:

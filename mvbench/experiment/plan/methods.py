@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from mvbench import methods
+from mvbench.arrays import Matrix
 from mvbench.errors import InputError, look_up
+from mvbench.experiment.execute.memory import copies_bytes
 from mvbench.experiment.execute.messages import Answer, Request
 from mvbench.experiment.results.records import Usage
 from mvbench.methods.base import Clusterer
@@ -89,7 +91,12 @@ class Resolver:
         return self._found[ref]
 
 
-def those_that_fit(n_samples: int, dims: Sequence[int], free: float) -> str:
-    """Name the built-in methods that need no more than some memory."""
-    names = [name for name in methods.names() if methods.get(name)().memory_bytes(n_samples, dims) <= free]
-    return f"these methods would fit: {', '.join(names)}"
+def those_that_fit(views: Sequence[Matrix], free: float) -> str:
+    """Name the built-in methods that need no more than some memory beside these views."""
+
+    def needed(model: Clusterer) -> float:
+        copies = copies_bytes(views, model.info, model.scaling, is_incomplete=False)
+        return copies + model.memory_bytes(views[0].shape[0], [X.shape[1] for X in views])
+
+    names = [name for name in methods.names() if needed(methods.get(name)()) <= free]
+    return f"these methods would fit: {', '.join(names)}" if names else "no built-in method would fit"

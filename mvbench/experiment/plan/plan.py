@@ -11,6 +11,7 @@ from mvbench.errors import InputError, fold, look_up
 from mvbench.experiment.config.schema import MAX_TASKS
 from mvbench.experiment.plan.cells import CellPlan, Context, Steps
 from mvbench.experiment.plan.datasets import DatasetLoader, LoadedDataset, catalog_name, truth_of
+from mvbench.experiment.plan.masks import PROTOCOLS
 from mvbench.experiment.plan.methods import Method
 from mvbench.experiment.plan.rows import FileRow, Row, plan_rows
 from mvbench.experiment.plan.runs import Run, Setting, fingerprint
@@ -65,6 +66,11 @@ class Plan:
         for dataset in self.datasets:
             if names.count(fold(dataset.info.name)) > 1:
                 raise InputError(f"datasets: two are called '{dataset.info.name}'; give one another `name`")
+            for kind, _ in self.config.perturb.levels() if self.config.perturb else []:
+                if kind in PROTOCOLS and len(dataset.info.dims) == 1:
+                    raise InputError(
+                        f"perturb: {kind} takes views away, and '{dataset.info.name}' has only one"
+                    )
             for metric in self.config.metrics:
                 if METRICS[metric].needs_centers and dataset.draws and dataset.draws[0].centers is None:
                     raise InputError(

@@ -1,16 +1,19 @@
 """The data that one run sees: shuffled, perhaps subsampled or damaged, and never with its labels."""
 
 import functools
-import pickle
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from mvbench.arrays import Array, Matrix, dense
 from mvbench.data import Dataset
+from mvbench.experiment.plan import masks
+from mvbench.experiment.plan.masks import PROTOCOLS
 from mvbench.experiment.usage.installed import own_digest
+from mvbench.numerics.views import zero_absent
 
-_RECIPE = own_digest(__name__)
+_RECIPE = own_digest(__name__) + own_digest(masks.__name__)
 _NOISE_WIDTH = 1000
 
 
@@ -33,7 +36,8 @@ class DataVariant:
 
     @functools.cached_property
     def key(self) -> str:
-        return f"{self.data.checksum} {self.draw} {self.fraction} {self.kind} {self.level} {_RECIPE}"
+        sizes = [X.dtype.itemsize for X in self.data.views]  # the checksum ignores the precision
+        return f"{self.data.checksum} {sizes} {self.draw} {self.fraction} {self.kind} {self.level} {_RECIPE}"
 
     @property
     def _kept(self) -> int:
@@ -54,36 +58,42 @@ class DataVariant:
         kept = np.sort(np.random.default_rng([1, self.draw]).permutation(n)[: self._kept])
         return np.r_[kept, n + np.arange(self.shape[0] - self._kept)][shuffled_order(self.shape[0])]
 
-    def payload(self) -> bytes:
-        """Return the views and their mask of present samples, pickled for a worker."""
+    @functools.cached_property
+    def present(self) -> Array | None:
+        """Which views each row has, if any lacks one."""
+        (n, dims), given = self.shape, self.data.present
+        if given is None and self.kind not in PROTOCOLS:
+            return None
+        present = np.ones((n, len(dims)), dtype=bool)
+        if given is not None:
+            is_own = self.rows < len(given)
+            present[is_own, : given.shape[1]] = given[self.rows[is_own]]
+        if self.kind in PROTOCOLS:
+            present = PROTOCOLS[self.kind](present, self.level, np.random.default_rng([3, self.draw]))
+        return None if present.all() else present
+
+    @property
+    def is_incomplete(self) -> bool:
+        return self.data.present is not None or self.kind in PROTOCOLS
+
+    def views(self) -> Iterator[Matrix]:
+        """Yield the views, one at a time, as each is a copy. Where a row lacks one, it holds zeros."""
         rng = np.random.default_rng([2, self.draw])
         n, dims = self.shape
         has_view = [slice(None)] * len(dims) if self.data.present is None else self.data.present.T
-        views = [self._damaged(X, has, rng)[self.rows] for X, has in zip(self.data.views, has_view)]
-        views += [rng.normal(size=(n, d)) for d in dims[len(views) :]]
-        present = self.data.present
-        if present is not None:
-            present = np.pad(present, [(0, n), (0, len(dims) - present.shape[1])], constant_values=True)[
-                self.rows
-            ]
-        return pickle.dumps((views, present))
+        for v, (X, has) in enumerate(zip(self.data.views, has_view)):
+            X = self._damaged(X, has, rng)[self.rows]
+            yield X if self.present is None else zero_absent(X, self.present[:, v])
+        yield from (rng.normal(size=(n, d)) for d in dims[len(self.data.views) :])
 
     def _damaged(self, X: Matrix, has: Array | slice, rng: np.random.Generator) -> Matrix:
         """Return a view with its perturbation. ``has`` picks the samples that have the view; the others stay zero."""
         if self.kind == "noise":
             X = dense(X).copy()
-            X[has] += self.level * X[has].std(axis=0) * rng.normal(size=X[has].shape)
-            return X
-        if self.kind == "outliers":
-            X = dense(X)
-            return np.vstack(
-                [
-                    X,
-                    rng.uniform(
-                        X[has].min(axis=0), X[has].max(axis=0), (self.shape[0] - self._kept, X.shape[1])
-                    ),
-                ]
-            )
+            X[has] += self.level * X[has].std(axis=0, dtype=float) * rng.normal(size=X[has].shape)
+        elif self.kind == "outliers":
+            X, shape = dense(X), (self.shape[0] - self._kept, X.shape[1])
+            X = np.vstack([X, rng.uniform(X[has].min(axis=0), X[has].max(axis=0), shape)], dtype=X.dtype)
         return X
 
     def in_file_order(self, labels: Array) -> Array:

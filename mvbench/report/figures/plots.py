@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, NullLocator
 
 from mvbench.arrays import Array
 from mvbench.experiment.results.records import Truth
@@ -164,6 +164,25 @@ def curves(ax: Axes, frame: pd.DataFrame, labels: list[str], x: str, y: str) -> 
         ax.fill_between(curve.level, mean - std, mean + std, color=color(k), alpha=0.15, lw=0)
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=bool((frame.level % 1 == 0).all())))
     ax.set(xlabel=x, ylabel=y)
+
+
+def times(ax: Axes, frame: pd.DataFrame, labels: list[str]) -> None:
+    """Draw seconds against samples on logarithmic axes, over a line of slope 1."""
+    for label, curve in frame.groupby("method", sort=False):
+        k = labels.index(label)
+        ax.plot(
+            curve.samples,
+            curve.seconds,
+            marker=_MARKERS[k % len(_MARKERS)],
+            color=color(k),
+            label=_key(label),
+        )
+    ends = np.array([frame.samples.min(), frame.samples.max()])
+    ax.plot(ends, ends * (frame.seconds / frame.samples).min() / 2, color="0.3", lw=0.7, ls=":")
+    ax.set(xscale="log", yscale="log", xlabel="samples", ylabel="seconds")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+        axis.set_minor_formatter(NullFormatter())
 
 
 def cliques(ranks: Array, difference: float) -> list[tuple[int, int]]:

@@ -187,6 +187,16 @@ def _perturbation(results: Results) -> Iterator[Sheet]:
         yield Sheet(panels, caption, columns=2 if len(panels) == 4 else 3)
 
 
+def _scaling(results: Results) -> Iterator[Sheet]:
+    sizes = {dataset.name: dataset.n_samples for dataset in results.outline.datasets}
+    timed = results.timing.assign(samples=results.timing.dataset.map(sizes)).query("status == 'ok'")
+    if timed.samples.nunique() > 1:
+        labels = [row.label for row in results.outline.rows]
+        draw = partial(plots.times, frame=timed.sort_values("samples"), labels=labels)
+        caption = "One cold fit against the number of samples. The dotted line grows in proportion to it."
+        yield Sheet([("Fit time", draw)], caption, (3.5, 3.2))
+
+
 def _critical_difference(results: Results) -> Iterator[Sheet]:
     if (comparison := Comparison(results)) and (test := comparison.friedman):
         ranks = comparison.mean_ranks[comparison.metric]
@@ -206,4 +216,5 @@ _SHEETS = _UNASKED | {
     "bars": _bars,
     "weights": _weights,
     "scatter": _scatter,
+    "scaling": _scaling,
 }

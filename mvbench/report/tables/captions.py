@@ -39,12 +39,17 @@ def rule(name: str) -> str:
     return f"{name} ({RULES[name].how})"
 
 
-def row_name(row: RowInfo, outline: Outline, datasets: Collection[str] | None = None) -> TableEntry:
-    """Return a row's label with the marks that it earns on some datasets; by default, on any."""
+def row_name(
+    row: RowInfo, outline: Outline, datasets: Collection[str] | None = None, *, masked: bool = False
+) -> TableEntry:
+    """Return a row's label with the marks that it earns on some datasets; by default, on any.
+
+    ``masked`` says that views were taken from their samples.
+    """
     cells = [cell for cell in outline.cells if cell.runs and (datasets is None or cell.dataset in datasets)]
     own = [cell for cell in cells if cell.label == row.label]
     tuned = {cell.dataset for cell in cells if cell.select != DEFAULT}
-    incomplete = {info.name for info in outline.datasets if info.n_incomplete}
+    incomplete = {info.name for info in outline.datasets if info.n_incomplete or masked}
     earned = {
         "r": row.reconstruction,
         "d": row.default_used_labels,

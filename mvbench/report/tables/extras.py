@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mvbench.experiment.plan.masks import PROTOCOLS
 from mvbench.experiment.results.outline import Cell
 from mvbench.experiment.results.results import Results
 from mvbench.report.render.blocks import Table, TableEntry
@@ -10,7 +11,13 @@ from mvbench.report.tables import captions
 from mvbench.report.tables.scores import highlighted
 from mvbench.report.wording import dataset_titles, mean_std, merit, metric_title, setting
 
-_LEVELS = {"noise": "feature noise", "outliers": "share of outliers", "noise_views": "added noise views"}
+_LEVELS = {
+    "noise": "feature noise",
+    "outliers": "share of outliers",
+    "noise_views": "added noise views",
+    "missing": "share of incomplete samples",
+    "missing_per_view": "share missing from each view",
+}
 
 
 def kind_title(kind: str) -> str:
@@ -72,7 +79,8 @@ def perturbation_tables(results: Results) -> list[Table]:
             ]
             header.append(setting(level))
             columns.append(highlighted(outline, entries, merit(by_row["mean"], metric)))
-        rows = list(zip([captions.row_name(row, outline, [dataset]) for row in outline.rows], *columns))
+        names = [captions.row_name(row, outline, [dataset], masked=kind in PROTOCOLS) for row in outline.rows]
+        rows = list(zip(names, *columns))
         title = f"{metric_title(metric)} on {dataset_titles(outline)[dataset]} against {kind_title(kind)}"
         note = (
             "Every method meets the same perturbed data, with its parameters from the clean data (level 0)."
