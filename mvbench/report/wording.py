@@ -31,6 +31,11 @@ def number(value: float) -> str:
     return "n/a" if np.isnan(value) else f"{np.round(value, DECIMALS) + 0.0:.{DECIMALS}f}"
 
 
+def score_text(value: float, metric: str, outline: Outline) -> str:
+    """Return a score as this experiment's tables and figures print it."""
+    return number(value)
+
+
 def mean_std(mean: float, std: float) -> str:
     return number(mean) + ("" if np.isnan(std) else f"±{number(std)}")
 

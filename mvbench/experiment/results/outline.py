@@ -104,6 +104,14 @@ class Cell(BaseModel):
     """What it shows in that case."""
 
 
+class TableStyle(BaseModel):
+    """How scores are printed, in tables and figures alike."""
+
+    percent: bool = False
+    std: bool = True
+    digits: int = 3
+
+
 class Outline(BaseModel):
     name: str
     """That of its folder."""
@@ -114,6 +122,9 @@ class Outline(BaseModel):
     nmi: str = "arithmetic"
     figures: list[str] = []
     layout: str = "methods"
+    table: TableStyle = TableStyle()
+    focus: str = ""
+    """The label of the row that tests compare with each other one, and that figures about one method show."""
     runs: int
     resample: float | None = None
     datasets: list[DatasetInfo]
