@@ -12,12 +12,10 @@ from mvbench.api.publishing import Outcome, place, publish, remember
 from mvbench.errors import InputError, fold, look_up
 from mvbench.experiment.config.load import bundled_configs, load_config
 from mvbench.experiment.config.schema import Config
+from mvbench.experiment.plan import presentation
 from mvbench.experiment.results import manifest
 from mvbench.experiment.results.outline import Outline
 from mvbench.experiment.results.store import Store
-
-_SHOWN = {"title", "metrics", "nmi", "figures", "layout"}
-"""The keys that only say how runs are shown. So does ``rows``."""
 
 
 def rebuild(name: str, root: Path, overrides: Mapping[str, Any], console: Console) -> Outcome:
@@ -33,10 +31,14 @@ def rebuild(name: str, root: Path, overrides: Mapping[str, Any], console: Consol
         if name in stored and not Path(name).is_file() and name not in bundled_configs():
             config = load_config({"name": name}, {key: overrides[key] for key in overrides.keys() - {"rows"}})
             purpose = Purpose("experiment", config.name, (stored.get(config.name, ""),), is_named=True)
-            shown, rows = _SHOWN & set(overrides), Config.model_validate({"rows": overrides.get("rows")}).rows
+            shown, rows = {*overrides}, Config.model_validate({"rows": overrides.get("rows")}).rows
         else:
             config = load_config(name, overrides)
-            purpose, shown, rows = purposes.of_experiment(name, overrides, config, root), _SHOWN, config.rows
+            purpose, shown, rows = (
+                purposes.of_experiment(name, overrides, config, root),
+                {"methods", *presentation.KEYS},
+                config.rows,
+            )
         source = _stored_name(stored, purpose)
         if not source and purpose.is_variation:  # some rows of the bundled experiment
             source = _stored_name(stored, purposes.of_experiment(name, {}, load_config(name), root))
@@ -44,7 +46,7 @@ def rebuild(name: str, root: Path, overrides: Mapping[str, Any], console: Consol
             raise InputError(f"'{config.name}' has not been run under {root}; use `mvbench run {name}` first")
         results = store.results(source)
     _refuse_new_settings(overrides, config, results.outline)
-    results.outline = _only(rows, results.outline.model_copy(update=config.model_dump(include=shown)))
+    results.outline = _only(rows, presentation.applied(results.outline, config, shown, console.notify))
     outcome = place(results, root, purpose)
     if outcome.folder.name not in stored:
         remember(outcome, root)
@@ -64,12 +66,23 @@ def _stored_name(stored: Mapping[str, str], purpose: Purpose) -> str:
 
 def _refuse_new_settings(overrides: Mapping[str, Any], config: Config, outline: Outline) -> None:
     asked, used = manifest.resolved(config), outline.manifest["config"]
-    for key in overrides.keys() - _SHOWN - {"name", "rows"}:
-        if key not in asked or asked[key] != used.get(key):
+    for key in overrides.keys() - {"name", "rows", *presentation.KEYS}:
+        if key not in asked or _computed(asked, key) != _computed(used, key):
             raise InputError(
                 f"the stored runs were made with another `{key}`, and report computes nothing; use `mvbench run`, or "
-                f"set only {', '.join(sorted(_SHOWN))} or rows"
+                f"set only {', '.join(sorted(presentation.KEYS))} or rows"
             )
+
+
+def _computed(keys: Mapping[str, Any], key: str) -> Any:
+    """Return as much of a key's value as the runs depend on."""
+    if key != "methods":
+        return keys.get(key)
+    return [
+        {name: value for name, value in row.items() if name not in presentation.ROW_KEYS}
+        for row in keys[key]
+        if row.get("quoted") is None
+    ]
 
 
 def _only(labels: list[str], outline: Outline) -> Outline:
@@ -81,4 +94,5 @@ def _only(labels: list[str], outline: Outline) -> Outline:
     ]
     cells = {(cell.dataset, cell.label): cell for cell in outline.cells}
     kept = [cells[dataset.name, row.label] for dataset in outline.datasets for row in rows]
-    return outline.model_copy(update={"rows": rows, "cells": kept})
+    focus = outline.focus if any(row.label == outline.focus for row in rows) else ""
+    return outline.model_copy(update={"rows": rows, "cells": kept, "focus": focus})

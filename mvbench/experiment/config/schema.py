@@ -1,5 +1,7 @@
 """The keys of a config. Their descriptions are also the reference in the manual."""
 
+import re
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -15,7 +17,7 @@ from pydantic import (
 )
 
 from mvbench.data import FileOptions
-from mvbench.errors import look_up, unknown
+from mvbench.errors import fold, look_up, unknown
 from mvbench.experiment.selection import DEFAULT, RULES
 from mvbench.files import folder_name
 from mvbench.metrics import METRICS
@@ -39,6 +41,54 @@ def _distinct(values: list) -> list:
     return list(dict.fromkeys(values))
 
 
+def _named_once(entries: Any) -> Any:
+    """Refuse two spellings of one name, of which only one could count."""
+    seen: dict[str, Any] = {}
+    for name in entries if isinstance(entries, dict) else ():
+        if (first := seen.setdefault(fold(str(name)), name)) != name:
+            raise ValueError(f"'{first}' and '{name}' are the same name; keep one")
+    return entries
+
+
+def _quoted_scores(scores: Any) -> dict[str, list[float]]:
+    """Return the mean of each metric, followed by its standard deviation if that is given."""
+    if not isinstance(scores, dict | None):
+        raise ValueError("write each dataset's scores by metric, as in {orl: {acc: 0.81, nmi: [0.92, 0.01]}}")
+    given = {look_up("metric", str(name), METRICS): value for name, value in (scores or {}).items()}
+    return {metric: _quoted_score(metric, value) for metric, value in given.items() if value is not None}
+
+
+def _quoted_score(metric: str, value: Any) -> list[float]:
+    numbers, (low, high) = _listed(value), METRICS[metric].bounds
+    if len(numbers) not in (1, 2) or any(
+        isinstance(x, bool) or not isinstance(x, int | float) for x in numbers
+    ):
+        raise ValueError(
+            f"{metric}: {value!r:.60} is not a score; write a fraction such as 0.81, or [0.81, 0.02] with its "
+            "standard deviation"
+        )
+    # A standard deviation cannot be much more than half of the range.
+    for x, (least, most) in zip(numbers, [(low, high), (0, (high - low) / 2)]):
+        if not least <= x <= most or x == float("inf"):
+            hint = f"; if it is a percentage, write {x / 100:g}" if least <= x / 100 <= most < x else ""
+            raise ValueError(f"{metric}: {x} is outside {least:g} to {most:g}{hint}")
+    return list(numbers)
+
+
+def _latex(source: str) -> str:
+    """Refuse what would break the table around a label."""
+    bare = re.sub(r"\\[^\\]", "", source)
+    if not (source.isascii() and source.isprintable()):
+        raise ValueError("write it on one line in ASCII and in single quotes, as in '$\\beta$-MVC'")
+    if stray := re.search(r"[%&#\\]", bare):
+        raise ValueError(f"a bare {stray[0]} would break the table; write \\%, \\& or \\#, and no line break")
+    depths = list(accumulate(((char == "{") - (char == "}") for char in bare), initial=0))
+    if bare.count("$") % 2 or min(depths) < 0 or depths[-1]:
+        raise ValueError(f"a $ or a brace has no partner in {source}")
+    return source
+
+
+ONCE = BeforeValidator(_named_once)
 LIST, WORDS, DISTINCT = BeforeValidator(_listed), BeforeValidator(_words), AfterValidator(_distinct)
 FIGURES = {
     "affinity": "no run stored an affinity",
@@ -55,6 +105,7 @@ Select = Annotated[str, _one_of("selection rule", *RULES, DEFAULT)]
 Count = Annotated[int, Field(ge=1)]
 Level = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Grid = dict[str, Annotated[list[JsonValue], Field(min_length=1), LIST]]
+QuotedScores = Annotated[dict[str, list[float]], BeforeValidator(_quoted_scores), ONCE]
 
 
 class _Keys(BaseModel):
@@ -110,7 +161,15 @@ class RowSpec(_Keys):
 
     name: str = Field("", description="A built-in method, `file.py:Name` or `package.module:Name`.")
     label: str = Field("", description="The row's name in tables, `rows` and `params_from`.")
-    params: dict[str, JsonValue] = Field({}, description="Fixed parameters.")
+    latex: Annotated[str, AfterValidator(_latex)] = Field(
+        "", description="LaTeX that stands for the label in `.tex` files, such as `'$\\ell_1$-MVC'`."
+    )
+    params: dict[str, JsonValue] = Field(
+        {}, description="Fixed parameters. Here and in grids, `2c` is twice the number of clusters."
+    )
+    params_by_dataset: Annotated[dict[str, dict[str, JsonValue]], ONCE] = Field(
+        {}, description="Parameters for single datasets, which there replace those of `params` and `grid`."
+    )
     grid: Grid | Literal["paper"] = Field(
         {}, description="Values to search, or `paper` for the method's grid."
     )
@@ -125,13 +184,26 @@ class RowSpec(_Keys):
     labels: str | dict[str, str] | None = Field(
         None, description="In place of `name`: a file of labels computed elsewhere, or one for each dataset."
     )
+    quoted: Annotated[dict[str, QuotedScores], ONCE] | None = Field(
+        None, description="In place of `name`: scores printed elsewhere, as fractions, by dataset and metric."
+    )
+
+    @property
+    def runs_method(self) -> bool:
+        return self.labels is None and self.quoted is None
 
     @model_validator(mode="after")
-    def _method_or_labels(self) -> Self:
-        if self.labels is None and not self.name:
+    def _one_source(self) -> Self:
+        if self.runs_method and not self.name:
             raise ValueError("a method needs 'name'")
-        if self.labels is not None and (self.params or self.grid or self.params_from):
-            raise ValueError("a row of labels from a file has no params, grid or params_from")
+        if self.quoted is not None:
+            if not self.label or self.name or self.labels is not None:
+                raise ValueError("a quoted row runs nothing: give it a 'label', and no 'name' or 'labels'")
+            if self.ranked and "ranked" in self.model_fields_set:
+                raise ValueError("a quoted row is never ranked; remove 'ranked'")
+        if not self.runs_method and (self.params or self.params_by_dataset or self.grid or self.params_from):
+            kind = "a row of labels from a file" if self.quoted is None else "a quoted row"
+            raise ValueError(f"{kind} has no params, grid or params_from")
         if self.labels is not None and not (self.label or self.name):
             raise ValueError("a row of labels from a file needs a 'label' to name it")
         return self
@@ -163,13 +235,30 @@ class Perturbations(_Keys):
         return [(kind, level) for kind, levels in self for level in sorted(levels)]
 
 
+class TableOptions(_Keys):
+    """The value of ``table``."""
+
+    percent: bool = Field(False, description="Print scores as percentages; a distance stays as it is.")
+    std: bool = Field(True, description="`false` leaves out the standard deviations.")
+    digits: Annotated[int, Field(ge=0, le=6, strict=True)] | None = Field(
+        None, description="Decimal places: 3, or 1 with `percent`. Scores that are printed alike are tied."
+    )
+
+    @model_validator(mode="after")
+    def _some_digits(self) -> Self:
+        if self.digits == 0 and not self.percent:
+            raise ValueError("with 0 digits every score is 0 or 1; add `percent: true`, or ask for more")
+        return self
+
+
 class Config(_Keys):
     """An experiment."""
 
     name: Annotated[str, AfterValidator(folder_name)] = Field(
         "experiment", description="The output folder; by default the file's stem."
     )
-    title: str = Field("", description="The heading of its tables.")
+    title: str = Field("", description="The heading of its tables, and their caption in LaTeX.")
+    note: str = Field("", description="A sentence under each of its main tables.")
     extends: Annotated[list[str], WORDS] = Field(
         [], description="Configs to inherit from, bundled or by path."
     )
@@ -207,8 +296,15 @@ class Config(_Keys):
     figures: Annotated[list[Annotated[str, _one_of("figure", *FIGURES)]], WORDS, DISTINCT] = Field(
         [], description=f"Any of {', '.join(FIGURES)}."
     )
-    layout: Annotated[str, _one_of("layout", "methods", "datasets")] = Field(
-        "methods", description="`methods`: a table for each dataset. `datasets`: one table for all."
+    layout: Annotated[str, _one_of("layout", "methods", "datasets", "wide")] = Field(
+        "methods",
+        description="`methods`: a table for each dataset. `datasets`: one table for all, with methods in "
+        "columns. `wide`: one table with methods in rows.",
+    )
+    table: TableOptions | None = Field(None, description="How scores are printed.")
+    focus: str = Field(
+        "",
+        description="The row that tests compare with each other one, and that figures about one method show.",
     )
     timing: bool = Field(
         False, description="Also measure a cold, isolated fit of each cell: time and memory."

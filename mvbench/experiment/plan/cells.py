@@ -2,13 +2,13 @@
 
 import itertools
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from mvbench.errors import InputError
 from mvbench.experiment.config.schema import Config
-from mvbench.experiment.plan import grids
+from mvbench.experiment.plan import grids, multiples
 from mvbench.experiment.plan.datasets import LoadedDataset
 from mvbench.experiment.plan.methods import Method, Resolver
 from mvbench.experiment.plan.rows import Row
@@ -40,9 +40,19 @@ class Context:
 class CellPlan:
     """Fills in a `Cell` as `steps` goes on."""
 
-    def __init__(self, dataset: LoadedDataset, row: Row, context: Context, parent: "CellPlan | None") -> None:
-        self.dataset, self.row, self.context, self.parent = dataset, row, context, parent
-        self.cell = Cell(dataset=dataset.info.name, label=row.info.label)
+    def __init__(
+        self,
+        dataset: LoadedDataset,
+        row: Row,
+        by_dataset: Params,
+        context: Context,
+        parent: "CellPlan | None",
+    ) -> None:
+        grid = {name: values for name, values in row.grid.items() if name not in by_dataset}
+        self.row = replace(row, params=row.params | by_dataset, grid=grid)
+        """The row as it is on this dataset."""
+        self.dataset, self.context, self.parent = dataset, context, parent
+        self.cell = Cell(dataset=dataset.info.name, label=row.info.label, by_dataset=by_dataset)
         self.title = f"{row.info.label} on {dataset.info.title}"
         self.given: Params | None = None
         """Once they are known, the parameters that the config or a search set. ``params_from`` takes them over."""
@@ -86,23 +96,29 @@ class CellPlan:
             points = self._points(given)
             tuned = self.context.winners.find(self._search_key(given, points), self.row.method.ref)
             yield from (
-                given | point for point in ([self.row.method.check(tuned.params)] if tuned else points)
+                given | point
+                for point in ([multiples.check(self.row.method, tuned.params)] if tuned else points)
             )
 
     def _inherited(self, theirs: Params) -> Params:
         method = self.row.method
-        return method.check({name: value for name, value in theirs.items() if method.signature.accepts(name)})
+        return multiples.check(method, {k: v for k, v in theirs.items() if method.signature.accepts(k)})
 
     def _note_inheritance(self, theirs: Cell, inherited: Params) -> None:
         cell = self.cell
         cell.chosen = {k: inherited[k] for k in theirs.chosen if k in inherited and k not in self.row.params}
+        taken = inherited.keys() - self.row.params.keys() - self.row.grid.keys()
+        cell.by_dataset = {k: inherited[k] for k in theirs.by_dataset if k in taken} | cell.by_dataset
         if cell.chosen:
             cell.select, cell.n_points = theirs.select, theirs.n_points
             cell.best_view = theirs.best_view and "view" in cell.chosen
 
     def _grid_points(self, given: Params) -> list[Params]:
-        row = self.row
-        return grids.points(row.grid, row.method.signature.defaults | given, row.budget) if row.grid else [{}]
+        row, n_clusters = self.row, self.dataset.n_clusters
+        if not row.grid:
+            return [{}]
+        start = multiples.in_params(row.method, row.method.signature.defaults | given, n_clusters)
+        return grids.points(multiples.in_grid(row.method, row.grid, given, n_clusters), start, row.budget)
 
     def _points(self, given: Params) -> list[Params]:
         """Return the grid's points. A rule that uses the labels tries a single-view method on each view too."""
@@ -131,7 +147,7 @@ class CellPlan:
         cell.n_points = len(self._grid_points(given)) if row.grid else cell.n_points
         if tuned := self.context.winners.find(key, row.method.ref):
             cell.lock, cell.lock_used = key, tuned.used
-            return row.method.check(tuned.params)
+            return multiples.check(row.method, tuned.params)
 
         whole = self.dataset.variant()
         settings = [self._setting(given | point) for point in points] + (
@@ -188,10 +204,13 @@ class CellPlan:
         return self._complete(self.context.resolve(name), {})
 
     def _complete(self, method: Method, given: Params) -> Setting:
+        n_clusters = self.dataset.n_clusters
         try:
-            params = method.signature.complete({"n_clusters": self.dataset.n_clusters} | given)
+            params = method.signature.complete({"n_clusters": n_clusters} | given)
         except InputError as error:
-            raise InputError(f"methods: {error}") from None
+            where = f" for {self.cell.dataset}" if self.row.params_by_dataset else ""
+            raise InputError(f"methods: {error}{where}") from None
+        params = multiples.in_params(method, params, n_clusters)
         ref = method.ref
         place = "" if ref.builtin else relative(ref.folder, str(self.context.root.resolve()))
         key = fingerprint(self.dataset.info.checksum, place, ref.module, ref.attribute, params)

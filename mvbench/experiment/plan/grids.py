@@ -14,6 +14,15 @@ def size(grid: Grid) -> int:
     return math.prod(len(values) for values in grid.values())
 
 
+def distinct(values: Sequence[Any]) -> list[Any]:
+    return list({repr(value): value for value in values}.values())
+
+
+def order(value: Any) -> tuple[bool, float]:
+    """Sort numbers in rising order, and leave any other values after them as they are."""
+    return (False, value) if isinstance(value, int | float) else (True, 0)
+
+
 def points(grid: Grid, defaults: Mapping[str, Any], budget: int | None) -> list[dict[str, Any]]:
     """Return every point of a grid or, under a budget, the default and then the points farthest apart.
 

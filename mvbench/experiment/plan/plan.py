@@ -9,11 +9,13 @@ import numpy as np
 from mvbench.data import label_file, read_labels
 from mvbench.errors import InputError, fold, look_up
 from mvbench.experiment.config.schema import MAX_TASKS
+from mvbench.experiment.plan import presentation
+from mvbench.experiment.plan.by_dataset import ByDataset
 from mvbench.experiment.plan.cells import CellPlan, Context, Steps
 from mvbench.experiment.plan.datasets import DatasetLoader, LoadedDataset, catalog_name, truth_of
 from mvbench.experiment.plan.masks import PROTOCOLS
 from mvbench.experiment.plan.methods import Method
-from mvbench.experiment.plan.rows import FileRow, Row, plan_rows
+from mvbench.experiment.plan.rows import GivenRow, Row, plan_rows
 from mvbench.experiment.plan.runs import Run, Setting, fingerprint
 from mvbench.experiment.results import manifest
 from mvbench.experiment.results.outline import Cell, Outline, RunRef
@@ -33,10 +35,13 @@ class Plan:
         for spec in config.datasets:
             catalog_name(spec)  # a misspelt name is reported before anything is downloaded
         self.rows = plan_rows(config, context.resolve)
+        self._shown = presentation.fields(config)
+        self._shown["focus"] = presentation.focus(config.focus, [row.info for row in self.rows])
         self._check_size()
         opened = [loader.open(spec, describe_only=not self.rows) for spec in config.datasets]
         self.datasets = [data.postponed() if data.info.name in postponed else data for data in opened]
         self._check_datasets()
+        self._by_dataset = ByDataset([dataset.info.name for dataset in self.datasets])
         self.inputs = [file for dataset in self.datasets if dataset.draws for file in dataset.draws[0].files]
         """The files of data and of labels."""
         self._records: dict[str, Record] = {}
@@ -77,8 +82,12 @@ class Plan:
                         f"metrics: {metric} needs true centres, which '{dataset.info.name}' lacks"
                     )
 
-    def _cell(self, dataset: LoadedDataset, row: Row | FileRow) -> Cell:
-        return self._plan(dataset, row).cell if isinstance(row, Row) else self._read_cell(dataset, row)
+    def _cell(self, dataset: LoadedDataset, row: Row | GivenRow) -> Cell:
+        if isinstance(row, Row):
+            return self._plan(dataset, row).cell
+        if row.info.quoted:
+            return presentation.quoted_cell(row.spec, dataset.info.name, self._by_dataset)
+        return self._read_cell(dataset, row)
 
     def _plan(self, dataset: LoadedDataset, row: Row) -> CellPlan:
         """Return a cell's plan. A parent's is made first, and so comes first in `_plans`."""
@@ -86,10 +95,12 @@ class Plan:
         if key not in self._plans:
             parents = (r for r in self.rows if isinstance(r, Row) and r.info.label == row.info.params_from)
             parent = next((self._plan(dataset, other) for other in parents), None)
-            self._plans[key] = CellPlan(dataset, row, self._context, parent)
+            place = f"{row.info.label}: params_by_dataset"
+            own = self._by_dataset.entry(row.params_by_dataset, dataset.info.name, place)
+            self._plans[key] = CellPlan(dataset, row, own, self._context, parent)
         return self._plans[key]
 
-    def _read_cell(self, dataset: LoadedDataset, row: FileRow) -> Cell:
+    def _read_cell(self, dataset: LoadedDataset, row: GivenRow) -> Cell:
         cell, files = Cell(dataset=dataset.info.name, label=row.info.label), row.spec.labels
         names = [other.info.name for other in self.datasets]
         with located(f"methods: {cell.label}"):
@@ -141,7 +152,8 @@ class Plan:
     def remarks(self) -> list[str]:
         """What the user should know of the methods before the work starts."""
         methods = {row.method: row.info.label for row in reversed(self.rows) if isinstance(row, Row)}
-        return [remark for method, label in reversed(methods.items()) for remark in method.remarks(label)]
+        remarks = [remark for method, label in reversed(methods.items()) for remark in method.remarks(label)]
+        return [*remarks, *self._by_dataset.remarks]
 
     @property
     def titles(self) -> list[str]:
@@ -162,9 +174,8 @@ class Plan:
         """Return what the runs add up to, once `advance` has asked for the last of them."""
         config = self.config
         outline = Outline(
-            **config.model_dump(
-                include={"name", "title", "metrics", "nmi", "figures", "layout", "runs", "resample"}
-            ),
+            **config.model_dump(include={"name", "runs", "resample"}),
+            **self._shown,
             datasets=[dataset.info for dataset in self.datasets],
             rows=[row.info for row in self.rows],
             cells=self._cells,

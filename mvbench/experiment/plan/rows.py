@@ -5,7 +5,7 @@ from typing import Any
 
 from mvbench.errors import InputError, fold, look_up
 from mvbench.experiment.config.schema import MAX_TASKS, Config, RowSpec
-from mvbench.experiment.plan import grids
+from mvbench.experiment.plan import grids, multiples, presentation
 from mvbench.experiment.plan.methods import Method, Resolver
 from mvbench.experiment.results.outline import RowInfo
 from mvbench.experiment.selection import DEFAULT, RULES
@@ -22,6 +22,8 @@ class Row:
     params: dict[str, Any]
     grid: dict[str, list[Any]] = field(default_factory=dict)
     budget: int | None = None
+    params_by_dataset: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By the names that the config gives the datasets."""
 
     @property
     def n_points(self) -> int:
@@ -29,19 +31,23 @@ class Row:
 
 
 @dataclass(eq=False)
-class FileRow:
-    """A row of labels that were computed elsewhere."""
+class GivenRow:
+    """A row of labels that were computed elsewhere, or of quoted scores."""
 
     info: RowInfo
     spec: RowSpec
 
 
-def plan_rows(config: Config, resolve: Resolver) -> list[Row | FileRow]:
+def plan_rows(config: Config, resolve: Resolver) -> list[Row | GivenRow]:
     """Return the rows, or raise an InputError that names the row at fault."""
-    rows: list[Row | FileRow] = []
+    rows: list[Row | GivenRow] = []
     for spec in config.methods:
         try:
-            rows.append(_file_row(spec) if spec.labels is not None else _row(spec, config, resolve))
+            rows.append(
+                _row(spec, config, resolve)
+                if spec.runs_method
+                else GivenRow(presentation.given_row(spec), spec)
+            )
         except InputError as error:
             named = str(error).startswith(spec.label)
             raise InputError(f"methods: {error}" if named else f"methods: {spec.label}: {error}") from None
@@ -51,18 +57,13 @@ def plan_rows(config: Config, resolve: Resolver) -> list[Row | FileRow]:
     return rows
 
 
-def _file_row(spec: RowSpec) -> FileRow:
-    note = spec.note or "Its labels were computed elsewhere, under a protocol that mvbench cannot check."
-    return FileRow(RowInfo(label=spec.label, method="", ranked=spec.ranked, seeded=True, note=note), spec)
-
-
 def _row(spec: RowSpec, config: Config, resolve: Resolver) -> Row:
     method = resolve(spec.name, spec.folder, spec.watch)
     signature = method.signature
     common = {"scaling": config.scaling} if config.scaling else {}
     if "device" in signature.names:
         common["device"] = config.device
-    params = method.check(spec.params)
+    params = multiples.check(method, spec.params)
 
     if isinstance(spec.grid, str):
         listed = {name: list(values) for name, values in signature.info.grid.items() if name not in params}
@@ -74,8 +75,7 @@ def _row(spec: RowSpec, config: Config, resolve: Resolver) -> Row:
         raise InputError(f"the grid has {grids.size(listed):,} points; the limit is {MAX_TASKS:,} tasks")
     grid = {}
     for name, values in listed.items():
-        checked = [method.check({name: value})[name] for value in values]
-        grid[name] = list({repr(value): value for value in checked}.values())
+        grid[name] = grids.distinct([multiples.check(method, {name: value})[name] for value in values])
 
     select = spec.select or config.select
     if spec.grid and select is None:
@@ -85,13 +85,13 @@ def _row(spec: RowSpec, config: Config, resolve: Resolver) -> Row:
         label=spec.label,
         method=method.ref.name,
         select=select or DEFAULT,
-        ranked=spec.ranked,
         params_from=spec.params_from and _parent_label(spec.params_from, config),
         reconstruction=signature.info.reconstruction,
         default_used_labels=signature.info.default_used_labels,
         seeded=signature.info.seeded,
         incomplete=signature.info.incomplete,
-        note=" ".join(filter(None, [signature.info.note, spec.note])),
+        note=signature.info.note,
+        **presentation.row_fields(spec),
     )
     budget = spec.budget if "budget" in spec.model_fields_set else config.budget
     return Row(
@@ -101,12 +101,13 @@ def _row(spec: RowSpec, config: Config, resolve: Resolver) -> Row:
         params,
         {} if select == DEFAULT else grid,
         budget,
+        {name: multiples.check(method, given) for name, given in spec.params_by_dataset.items()},
     )
 
 
 def _parent_label(name: str, config: Config) -> str:
     """Return the label that ``params_from`` means: a label, or else the first row of that method."""
-    runnable = [spec for spec in config.methods if spec.labels is None]
+    runnable = [spec for spec in config.methods if spec.runs_method]
     known = {fold(spec.name): spec.label for spec in reversed(runnable)} | {
         fold(s.label): s.label for s in runnable
     }

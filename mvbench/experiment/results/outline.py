@@ -38,7 +38,11 @@ class DatasetInfo(BaseModel):
 class RowInfo(BaseModel):
     label: str
     method: str
-    """The registry's name, a plug-in's ``file.py:Name``, or "" for labels read from a file."""
+    """The registry's name, a plug-in's ``file.py:Name``, or "" for labels read from a file and quoted scores."""
+    latex: str = ""
+    """The user's LaTeX for the label."""
+    quoted: bool = False
+    """Its scores were printed elsewhere. It has no runs, and is not ranked."""
     select: str = "default"
     ranked: bool = True
     """If false, the row takes no part in bolding, ranks or tests."""
@@ -50,6 +54,8 @@ class RowInfo(BaseModel):
     incomplete: bool = False
     """It uses samples that lack views as they are. For any other row they are filled in."""
     note: str = ""
+    """What the method says of itself."""
+    config_note: str = ""
 
 
 @dataclass(slots=True)  # there may be a million, and a model is several times slower to make
@@ -83,8 +89,10 @@ class Cell(BaseModel):
     """Every parameter that the final runs used."""
     chosen: dict[str, Any] = {}
     """Those that selection chose, here or for the row named by ``params_from``."""
+    by_dataset: dict[str, Any] = {}
+    """Those that ``params_by_dataset`` set, here or for that row."""
     select: str = "default"
-    """The rule that chose them; "default" if there was nothing to choose from."""
+    """The rule that made the choice; "default" if there was nothing to choose from."""
     n_points: int = 0
     """The grid points that the search compared, not counting the view."""
     best_view: bool = False
@@ -102,6 +110,8 @@ class Cell(BaseModel):
     """Why it has no score, where no run of its own says so."""
     outcome: Status = "failed"
     """What it shows in that case."""
+    quoted: dict[str, list[float]] | None = None
+    """In a quoted row: the mean of any metric, followed by its standard deviation if that was given."""
 
 
 class TableStyle(BaseModel):
@@ -118,6 +128,7 @@ class Outline(BaseModel):
     work: str = ""
     """Tells it from other work that would have the same name."""
     title: str = ""
+    note: str = ""
     metrics: list[str]
     nmi: str = "arithmetic"
     figures: list[str] = []

@@ -68,7 +68,9 @@ class Results:
         return {(cell.dataset, cell.label): cell for cell in self.outline.cells}
 
     def status(self, cell: Cell) -> str:
-        """Return "ok" if all its runs are, and otherwise why it has no score."""
+        """Return "ok" if all its runs are, and otherwise why it has no score of its own."""
+        if cell.quoted is not None:
+            return "quoted"
         if (key := id(cell.runs)) not in self._statuses:  # holding the list keeps its id from another
             self._statuses[key] = cell.runs, worst_status([self.records[run.key] for run in cell.runs])
         return cell.outcome if cell.failure else self._statuses[key][1]
@@ -120,9 +122,12 @@ class Results:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """Dataset, method, metric, mean, std, runs, params. A cell that is not "ok" has no mean and 0 runs."""
+        """Dataset, method, metric, mean, std, runs, params. A cell that is not "ok" has no mean and 0 runs.
+
+        Quoted rows are left out, as nothing of them was measured.
+        """
         rows = []
-        for cell in self.outline.cells:
+        for cell in (cell for cell in self.outline.cells if cell.quoted is None):
             scores = [self.scores(run) for run in cell.runs] if self.status(cell) == "ok" else []
             for metric in self.outline.metrics:
                 values = np.array([run[metric] for run in scores if metric in run])

@@ -170,7 +170,6 @@ class CGD(GraphClusterer):
         seeded=False,
         dense_arrays=4,
         dense_arrays_per_view=0.5,
-        note='That the MVCTM patent\'s "GDC" means CGD is unconfirmed.',
     )
 
     n_neighbors: Annotated[Count, Field(ge=2)] = 16

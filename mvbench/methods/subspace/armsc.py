@@ -37,7 +37,7 @@ class ARMSC(ManifoldClusterer):
         dense_arrays=3,
         reconstruction=True,
         default_used_labels=True,
-        note="ARMSC is rebuilt from MR-AWMSC's model and searched on its grid, so it cannot test that paper's claims.",
+        note="ARMSC is rebuilt from MR-AWMSC's model.",
     )
     _learns_weights = True
 

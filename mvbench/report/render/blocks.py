@@ -1,7 +1,8 @@
-"""The parts of a document. They hold plain text only; each format escapes it as it writes."""
+"""The parts of a document. Their text is plain, and each format escapes it as it writes."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 
@@ -25,6 +26,34 @@ class Table:
     notes: Sequence[str] = ()
     left: int = 1
     """How many columns hold names or prose. The rest hold numbers."""
+    name: str = ""
+    """Tells it from the experiment's other tables, in a LaTeX label and in a file's name."""
+    groups: Sequence[str] = ()
+    """If columns are grouped, the title over each of them; "" for none."""
+    rules: Sequence[int] = ()
+    """The rows that have a rule above them."""
+    latex: Mapping[str, str] = field(default_factory=dict)
+    """The user's LaTeX for each row's label, or "". It alone is not escaped."""
+
+    def group_of(self, column: int) -> str:
+        return self.groups[column] if self.groups else ""
+
+    def cells(self, row: Sequence[TableEntry]) -> list[tuple[int, TableEntry, int]]:
+        """Return the column, entry and span of a row's cells. Words that fill a whole group are one cell."""
+        cells, start = [], 0
+        for title, span in self.spans or [("", len(row))]:
+            first, *others = entries = row[start : start + span]
+            if title and first.text[:1].isalpha() and all(entry == first for entry in others):
+                cells.append((start, first, span))
+            else:
+                cells += [(start + k, entry, 1) for k, entry in enumerate(entries)]
+            start += span
+        return cells
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """Each group's title, and its number of columns."""
+        return [(title, len(list(columns))) for title, columns in groupby(self.groups)]
 
     @property
     def entries(self) -> list[list[TableEntry]]:

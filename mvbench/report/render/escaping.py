@@ -1,5 +1,6 @@
 """Keeping any text as text in a terminal, Markdown, LaTeX and a spreadsheet."""
 
+import functools
 import re
 import unicodedata
 
@@ -34,8 +35,15 @@ def markdown(text: str) -> str:
 
 def latex(text: str) -> str:
     """Return ASCII that pdflatex sets with no package. A character that it lacks becomes its code point."""
-    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", plain(text))))
+    text = re.sub(r'(?<![^ (])"', "“", plain(text))  # LaTeX prints " as a closing quote
+    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", text)))
     return escaped.replace("$$", "${}$")
+
+
+@functools.cache
+def printable(char: str) -> str:
+    """Return what LaTeX prints for a character: itself, or its code point."""
+    return source if (source := _latex_character(char)).startswith("(U+") else char
 
 
 def _latex_character(char: str) -> str:

@@ -1,22 +1,15 @@
-"""Blocks as terminal text, Markdown and LaTeX."""
+"""Blocks as terminal text and Markdown."""
 
 import textwrap
 from collections.abc import Iterable
 
-from mvbench.report.render import escaping
+from mvbench.report.render import escaping, fitting
 from mvbench.report.render.blocks import Heading, Prose, Table, TableEntry
 from mvbench.text import aligned, plain
 
 _WRAP = 100
 _SIGNS = {"": "", "best": "*", "second": "+"}
 _LEGEND = {"best": "* best", "second": "+ second"}
-
-# The test is whether \begin{document} has been seen.
-_LATEX_START = r"""% Needs \usepackage{booktabs}. \input this file, or compile it as it is.
-\expandafter\ifx\csname @notprerr\endcsname\documentclass \let\mvbenchend\relax \else
-\documentclass{article}\usepackage{booktabs}\def\mvbenchend{\end{document}}\begin{document}\fi"""
-# The most characters in a row that each size fits into the text of an article.
-_LATEX_SIZES = [(66, "small"), (72, "footnotesize"), (84, "scriptsize")]
 
 
 def as_text(blocks: Iterable[Prose]) -> str:
@@ -32,11 +25,20 @@ def _text_entry(entry: TableEntry) -> str:
 
 
 def _text_table(table: Table) -> str:
-    lines = aligned([list(map(_text_entry, line)) for line in table.entries], ruled=True)
+    panels = "\n\n".join(map(_text_panel, fitting.split_columns(table, fitting.SCREEN)))
     styles = {entry.style for line in table.entries for entry in line}
     legend = ", ".join(text for style, text in _LEGEND.items() if style in styles)
     notes = " ".join([f"{legend}."] * bool(legend) + list(table.notes))
-    return "\n".join(filter(None, [plain(table.title), *lines, _wrapped(notes)]))
+    return "\n".join(filter(None, [plain(table.title), panels, _wrapped(notes)]))
+
+
+def _text_panel(table: Table) -> str:
+    header, *rows = [list(map(_text_entry, line)) for line in table.entries]
+    if not table.groups:
+        return "\n".join(aligned([header, *rows], ruled=True))
+    titles = [text for title, span in table.spans for text in (title, *[""] * (span - 1))]
+    headings, rule, groups, *lines = aligned([header, titles, *rows], ruled=True)
+    return "\n".join([groups, headings, rule, *lines])
 
 
 def caption(table: Table) -> str:
@@ -66,34 +68,6 @@ def _markdown_entry(entry: TableEntry) -> str:
 
 def _markdown_table(table: Table) -> list[str]:
     header, *rows = [list(map(_markdown_entry, line)) for line in table.entries]
+    header = [f"{escaping.markdown(table.group_of(k))} {text}".lstrip() for k, text in enumerate(header)]
     lines = "\n".join(f"| {' | '.join(line)} |" for line in (header, ["---"] * len(header), *rows))
     return [table.title and f"**{escaping.markdown(table.title)}**", lines, escaping.markdown(caption(table))]
-
-
-def as_latex(tables: Iterable[Table]) -> str:
-    return "\n\n".join([_LATEX_START, *map(_latex_table, tables), r"\mvbenchend"]) + "\n"
-
-
-def _latex_entry(entry: TableEntry) -> str:
-    form = {"": "{}", "best": r"\textbf{{{}}}", "second": r"\textit{{{}}}"}[entry.style]
-    marks = f"\\textsuperscript{{{entry.marks}}}" if entry.marks else ""
-    return form.format(escaping.latex(entry.text)) + marks
-
-
-def _latex_table(table: Table) -> str:
-    header, *rows = [" & ".join(map(_latex_entry, line)) + r" \\" for line in table.entries]
-    characters = sum(max(len(entry.text) for entry in column) + 1 for column in zip(*table.entries))
-    size = next((name for most, name in _LATEX_SIZES if characters <= most), "tiny")
-    columns = "l" * table.left + "c" * (len(table.header) - table.left)
-    return "\n".join(
-        [
-            r"\begin{table*}[tp]",
-            f"\\caption{{{escaping.latex(table.title)}}}",
-            f"\\smallskip\\centering\\{size}\\setlength{{\\tabcolsep}}{{3pt}}",
-            f"\\makebox[\\linewidth]{{\\begin{{tabular}}{{{columns}}}",
-            *[r"\toprule", header, r"\midrule", *rows, r"\bottomrule"],
-            r"\end{tabular}}",
-            f"\\par\\smallskip\\parbox{{\\linewidth}}{{\\footnotesize {escaping.latex(caption(table))}}}",
-            r"\end{table*}",
-        ]
-    )

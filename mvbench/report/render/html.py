@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from importlib import resources
 from typing import TYPE_CHECKING
 
+from mvbench.report.render import fitting
 from mvbench.report.render.blocks import Block
 from mvbench.report.render.formats import caption
 
@@ -25,6 +26,7 @@ def _template() -> "jinja2.Template":
         "kind": lambda block: type(block).__name__,
         "base64": lambda data: base64.b64encode(data).decode("ascii"),
         "caption": caption,
+        "panels": lambda table: fitting.split_columns(table, fitting.SCREEN),
         "quote": urllib.parse.quote,
     }
     return environment.from_string(

@@ -6,7 +6,7 @@ from mvbench.experiment.results.outline import Cell, DatasetInfo, Outline, RowIn
 from mvbench.experiment.results.results import Failure, Results
 from mvbench.experiment.selection import DEFAULT, RULES
 from mvbench.report.render.blocks import TableEntry
-from mvbench.report.wording import dataset_titles, listed, sentence
+from mvbench.report.wording import dataset_titles, is_percentage, listed, metric_title, sentence
 from mvbench.text import counted
 
 _FLAGS = {
@@ -21,6 +21,8 @@ MARKS = {
     "d": "its default parameters were chosen with benchmark labels in view",
     "v": "the best single view, chosen with the labels",
     "t": "not tuned, beside rows that were",
+    "p": "its parameters were set for each dataset by the config",
+    "q": "quoted from elsewhere, not measured here; takes no part in bolding, ranks or tests",
     "a": "absent views were filled with their means",
     "u": "takes no part in bolding, ranks or tests",
     **dict(_FLAGS.values()),
@@ -54,11 +56,25 @@ def row_name(
         "r": row.reconstruction,
         "d": row.default_used_labels,
         "v": any(cell.best_view for cell in own),
-        "t": row.method and any(cell.select == DEFAULT and cell.dataset in tuned for cell in own),
+        "t": row.method and any(_is_default(cell) and cell.dataset in tuned for cell in own),
+        "p": any(cell.by_dataset for cell in own),
+        "q": row.quoted,
         "a": row.method and not row.incomplete and any(cell.dataset in incomplete for cell in own),
-        "u": not row.ranked,
+        "u": not row.ranked and not row.quoted,
     }
     return TableEntry(row.label, marks=",".join(mark for mark, applies in earned.items() if applies))
+
+
+def _is_default(cell: Cell) -> bool:
+    return cell.select == DEFAULT and not cell.by_dataset
+
+
+def units(outline: Outline, metrics: Sequence[str]) -> list[str]:
+    """Return a sentence that says which scores are percentages, if any are."""
+    others = [metric_title(metric) for metric in metrics if not is_percentage(metric, outline)]
+    if len(others) == len(metrics):
+        return []
+    return [f"Scores are percentages, except for {listed(others)}." if others else "Scores are percentages."]
 
 
 def run_marks(results: Results, runs: Iterable[RunRef]) -> str:
@@ -91,15 +107,21 @@ def protocol(results: Results, datasets: Sequence[DatasetInfo]) -> list[str]:
     for cause, labels in _grouped((_cause(failure), failure.cell.label) for failure in unfinished).items():
         notes.append(sentence(f"{listed(labels)}: {cause}"))
     cells = [cell for cell in outline.cells if cell.dataset in names and cell.runs]
-    if not cells:
-        return notes
-    notes += [_runs(results, cells), *_scaling(cells), _selection(results, cells)]
-    if "nmi" in outline.metrics:
-        notes.append(f"NMI divides by {_DIVISORS[outline.nmi]}.")
-    remarks = _grouped((row.note, row.label) for row in outline.rows if row.note)
+    if cells:
+        notes += [_runs(results, cells), *_scaling(cells), _selection(results, cells)]
+        if "nmi" in outline.metrics:
+            notes.append(f"NMI divides by {_DIVISORS[outline.nmi]}.")
+    remarks = _grouped(
+        (note, row.label) for row in outline.rows if (cells or row.quoted) and (note := _note(row))
+    )
     for note, labels in remarks.items():
         notes.append(sentence(note if note.startswith(labels[0] + " ") else f"{listed(labels)}: {note}"))
     return notes
+
+
+def _note(row: RowInfo) -> str:
+    # An outline that release 0.1.0 stored has both in ``note``.
+    return " ".join(filter(None, [row.note.removesuffix(row.config_note).strip(), row.config_note]))
 
 
 def _gaps(dataset: DatasetInfo) -> str:
@@ -131,7 +153,7 @@ def _rule_and_exceptions(pairs: Iterable[tuple[str, str]]) -> str:
 
 def _runs(results: Results, cells: list[Cell]) -> str:
     def statement(n: int) -> str:
-        return "one run" if n == 1 else f"mean±std of {n} runs"
+        return "one run" if n == 1 else f"{'mean±std' if results.outline.table.std else 'mean'} of {n} runs"
 
     text = _rule_and_exceptions((statement(len(cell.runs)), cell.label) for cell in cells)
     if share := results.outline.resample:
@@ -145,17 +167,34 @@ def _scaling(cells: list[Cell]) -> list[str]:
     return [f"Scaling: {_rule_and_exceptions(pairs)}."] if pairs else []
 
 
+def _searched(cells: list[Cell]) -> str:
+    """Say what one row's searches compared. Multiples and ``params_by_dataset`` make that differ by dataset."""
+    fewest, most = min(cell.n_points for cell in cells), max(cell.n_points for cell in cells)
+    if most <= 1 and cells[0].best_view:
+        return "over the views"
+    return f"over {f'{max(fewest, 1)} to ' * (fewest < most)}{counted(most, 'grid point')}"
+
+
 def _selection(results: Results, cells: list[Cell]) -> str:
     rows = {row.label: row for row in results.outline.rows}
-    rules: dict[str, list[tuple[str, str]]] = {}
+    searches: dict[tuple[str, str], list[Cell]] = {}
     for cell in cells:
-        row = rows[cell.label]
         if cell.select != DEFAULT:
-            among = counted(cell.n_points, "grid point") if cell.n_points > 1 else "the views"
-            statement = f"the winner of {row.params_from}" if row.params_from else f"over {among}"
-            rules.setdefault(cell.select, []).append((statement, cell.label))
+            searches.setdefault((cell.select, cell.label), []).append(cell)
+    rules: dict[str, list[tuple[str, str]]] = {}
+    for (select, label), own in searches.items():
+        parent = rows[label].params_from
+        rules.setdefault(select, []).append((f"the winner of {parent}" if parent else _searched(own), label))
     parts = [f"{rule(name)}, {_rule_and_exceptions(pairs)}" for name, pairs in rules.items()]
-    if fixed := [cell.label for cell in cells if cell.select == DEFAULT and rows[cell.label].method]:
+    by_dataset = _grouped((cell.label, cell.dataset) for cell in cells if cell.by_dataset)
+    titles, n_datasets = dataset_titles(results.outline), len({cell.dataset for cell in cells})
+    for label, names in by_dataset.items():
+        where = "" if len(names) == n_datasets else f" ({listed(titles[name] for name in names)} only)"
+        params = listed(name for cell in cells if cell.label == label for name in cell.by_dataset)
+        parts.append(f"for {label}, {params} set for each dataset by the config{where}")
+    if fixed := [
+        c.label for c in cells if c.select == DEFAULT and rows[c.label].method and c.label not in by_dataset
+    ]:
         parts.append(f"no search for {listed(fixed)}" if parts else "default (no search)")
     if given := [cell.label for cell in cells if not rows[cell.label].method]:
         parts.append(f"unknown for {listed(given)}, read from a file")

@@ -1,14 +1,17 @@
 """An experiment's tables, for the terminal and for files."""
 
 import json
+from dataclasses import replace
 
+from mvbench.experiment.results.outline import Outline
 from mvbench.experiment.results.results import Results
 from mvbench.report.render import escaping
 from mvbench.report.render.blocks import Files, Heading, Paragraph, Table
-from mvbench.report.render.formats import as_latex, as_markdown, as_text
+from mvbench.report.render.formats import as_markdown, as_text
+from mvbench.report.render.latex import as_latex, bare_files
 from mvbench.report.tables.comparison import Comparison, interval_tables
 from mvbench.report.tables.extras import perturbation_tables, timing_tables
-from mvbench.report.tables.scores import score_tables
+from mvbench.report.tables.scores import ALL_DATASETS, ALL_SCORES, score_tables
 from mvbench.report.tables.search import search_tables
 
 
@@ -41,13 +44,28 @@ def table_files(results: Results) -> Files:
         "summary.csv": escaping.csv(results.summary),
         "runs.csv": escaping.csv(results.runs),
         "table.md": as_markdown(title, tables),
-        "table.tex": as_latex(tables),
+        **_latex_files("table.tex", tables, results.outline),
         "manifest.json": json.dumps(results.outline.manifest, indent=2, ensure_ascii=False) + "\n",
     }
     frames = {"search.csv": results.search, "perturbed.csv": results.perturbed, "timing.csv": results.timing}
     if comparison := Comparison(results):
         blocks = [comparison.rank_table(), *comparison.tests()]
         files["statistics.md"] = as_markdown(f"{title}: ranks and tests", blocks)
+        files |= _latex_files("statistics.tex", comparison.paper_tables(), results.outline)
         if len(comparison.datasets) > 1:
             frames["pairs.csv"] = comparison.pairs
     return files | {name: escaping.csv(frame) for name, frame in frames.items() if len(frame)}
+
+
+def _latex_files(name: str, tables: list[Table], outline: Outline) -> Files:
+    """Return some tables in one file of floats, and each as a bare tabular."""
+    names = {row.label: row.latex for row in outline.rows}
+    tables = [replace(table, title=_caption(table, outline.title), latex=names) for table in tables]
+    return {name: as_latex(outline.name, tables), **bare_files(tables)}
+
+
+def _caption(table: Table, title: str) -> str:
+    """Return the experiment's title, followed by the table's own unless it stands for the whole experiment."""
+    if not title or table.name in (ALL_SCORES, ALL_DATASETS):
+        return title or table.title
+    return f"{title}{'' if title.endswith(('.', '?', '!')) else '.'} {table.title}"

@@ -7,6 +7,7 @@ from mvbench.experiment.plan.masks import PROTOCOLS
 from mvbench.experiment.results.outline import Cell
 from mvbench.experiment.results.results import Results
 from mvbench.report.render.blocks import Table, TableEntry
+from mvbench.report.render.latex import safe_name
 from mvbench.report.tables import captions
 from mvbench.report.tables.scores import highlighted
 from mvbench.report.wording import dataset_titles, mean_std, merit, metric_title, setting
@@ -31,9 +32,10 @@ def timing_tables(results: Results) -> list[Table]:
     rows = [
         [row.label, *(text for name in timed for text in _cost(results, results.cell(name, row.label)))]
         for row in outline.rows
+        if not row.quoted
     ]
     note = "One cold fit at the parameters of the scores, alone in its process, with no shared work."
-    return [Table("Fit time and peak memory", header, rows, [note])] if timed else []
+    return [Table("Fit time and peak memory", header, rows, [note], name="timing")] if timed else []
 
 
 def _cost(results: Results, cell: Cell) -> tuple[str, str]:
@@ -72,18 +74,19 @@ def perturbation_tables(results: Results) -> list[Table]:
             by_row = scores.set_index("method").reindex([row.label for row in outline.rows])
             by_row = by_row.fillna({"status": "not run", "marks": ""})
             entries = [
-                TableEntry(mean_std(mean, std) if status == "ok" else status, marks=marks)
+                TableEntry(mean_std(mean, std, metric, outline) if status == "ok" else status, marks=marks)
                 for status, marks, mean, std in zip(
                     by_row.status, by_row.marks, by_row["mean"], by_row["std"]
                 )
             ]
             header.append(setting(level))
-            columns.append(highlighted(outline, entries, merit(by_row["mean"], metric)))
+            columns.append(highlighted(outline, entries, merit(by_row["mean"], metric, outline)))
         names = [captions.row_name(row, outline, [dataset], masked=kind in PROTOCOLS) for row in outline.rows]
-        rows = list(zip(names, *columns))
+        rows = [line for row, line in zip(outline.rows, zip(names, *columns)) if not row.quoted]
         title = f"{metric_title(metric)} on {dataset_titles(outline)[dataset]} against {kind_title(kind)}"
         note = (
             "Every method meets the same perturbed data, with its parameters from the clean data (level 0)."
         )
-        tables.append(Table(title, header, rows, [note, *captions.legend(rows)]))
+        notes = [*captions.units(outline, [metric]), note, *captions.legend(rows)]
+        tables.append(Table(title, header, rows, notes, name=f"{kind.replace('_', '')}-{safe_name(dataset)}"))
     return tables

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from mvbench.arrays import Array
+from mvbench.experiment.plan.grids import order
 from mvbench.experiment.results.outline import Cell, Trial
 from mvbench.experiment.results.results import Results
 from mvbench.report.render.blocks import Table, TableEntry
 from mvbench.report.tables import captions
-from mvbench.report.wording import dataset_titles, merit, metric_title, number, setting, settings
+from mvbench.report.wording import dataset_titles, merit, metric_title, score_text, setting, settings
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Search:
             for name, value in trial.point.items():
                 if value not in tried.setdefault(name, []):
                     tried[name].append(value)
-        return {name: sorted(values, key=_order) for name, values in tried.items() if len(values) > 1}
+        return {name: sorted(values, key=order) for name, values in tried.items() if len(values) > 1}
 
     def score(self, trial: Trial, metric: str) -> float:
         return self.results.scores(trial.run).get(metric, np.nan)
@@ -52,11 +53,8 @@ class Search:
         if (status := self.results.records[trial.run.key].status) != "ok":
             return TableEntry(status)
         marks = captions.run_marks(self.results, [trial.run])
-        return TableEntry(number(self.score(trial, metric)), "best" if self.is_winner(trial) else "", marks)
-
-
-def _order(value: Any) -> tuple[bool, float]:
-    return (False, value) if isinstance(value, int | float) else (True, 0)
+        text = score_text(self.score(trial, metric), metric, self.results.outline)
+        return TableEntry(text, "best" if self.is_winner(trial) else "", marks)
 
 
 def search_tables(results: Results) -> list[Table]:
@@ -87,14 +85,18 @@ def _search_table(search: Search) -> Table:
             for t in trials
         ]
         header, left = [*names, *map(metric_title, outline.metrics)], len(names)
-    notes = ["One run per point."]
+    notes = ["One run per point.", *captions.units(outline, outline.metrics)]
     if cell.runs and cell.chosen:
         notes.append(f"Chosen by {captions.rule(cell.select)}: {settings(cell.chosen)}.")
     return Table(title, header, rows, notes + captions.legend(rows), left)
 
 
 def chosen_tables(results: Results) -> list[Table]:
-    """Return a table of the parameters that selection chose, if it chose any."""
+    """Return a table of the parameters that selection chose or the config set for single datasets, if any."""
     titles = dataset_titles(results.outline)
-    rows = [[titles[c.dataset], c.label, settings(c.chosen)] for c in results.outline.cells if c.chosen]
+    rows = []
+    for cell in results.outline.cells:
+        given = settings({name: cell.params.get(name, value) for name, value in cell.by_dataset.items()})
+        if text := "; ".join(filter(None, [settings(cell.chosen), given and f"set by the config: {given}"])):
+            rows.append([titles[cell.dataset], cell.label, text])
     return [Table("Chosen parameters", ["Dataset", "Method", "Parameters"], rows, left=3)] if rows else []

@@ -69,19 +69,23 @@ def signed_rank_p(differences: Array) -> float:
     return min(1.0, 2 * float(chance[: smaller + 1].sum()))
 
 
-def pairs(merits: pd.DataFrame) -> pd.DataFrame:
-    """Return method, rival, wins, ties, losses, p and p_holm for every pair, in the order of the columns."""
-    won, rows = wins(merits), []
-    for a, b in combinations(merits.columns, 2):
+def pairs(merits: pd.DataFrame, focus: str = "") -> pd.DataFrame:
+    """Return method, rival, wins, ties, losses, p and p_holm for every pair, in the order of the columns.
+
+    With a focus, only its pairs are tested and corrected for, and it is the method in each.
+    """
+    won, rows, labels = wins(merits), [], merits.columns
+    for a, b in [(focus, rival) for rival in labels if rival != focus] if focus else combinations(labels, 2):
         p = signed_rank_p((merits[a] - merits[b]).round(9).to_numpy())  # equal differences must tie
         rows.append((a, b, won.at[a, b], len(merits) - won.at[a, b] - won.at[b, a], won.at[b, a], p))
     frame = pd.DataFrame(rows, columns=["method", "rival", "wins", "ties", "losses", "p"])
     return frame.assign(p_holm=holm(frame.p.to_numpy()))
 
 
-def datasets_needed(n_methods: int) -> int:
-    """Return the fewest datasets on which winning them all is significant after correcting for all pairs."""
-    return int(np.log2(n_methods * (n_methods - 1) / ALPHA)) + 1
+def datasets_needed(n_methods: int, *, has_focus: bool = False) -> int:
+    """Return the fewest datasets on which winning them all is significant after correcting for the pairs tested."""
+    n_pairs = n_methods - 1 if has_focus else n_methods * (n_methods - 1) // 2
+    return int(np.log2(2 * n_pairs / ALPHA)) + 1
 
 
 def half_width(values: Array, share: float) -> float:
