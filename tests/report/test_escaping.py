@@ -29,6 +29,7 @@ def test_markdown(text, expected):
 
 def test_latex():
     assert escaping.latex(r"λ_1 é \x 5% 方") == r"$\lambda$\_1 \'{e} \textbackslash{}x 5\% (U+65B9)"
+    assert escaping.latex('"a" ("b")') == '``a" (``b")'
 
 
 def test_a_spreadsheet_sees_no_formula_and_numbers_keep_their_sign():
@@ -43,7 +44,9 @@ def test_a_terminal_gets_no_control_characters():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-@pytest.mark.parametrize(("main", "layout"), [("table.tex", "methods"), ("paper.tex", "datasets")])
+@pytest.mark.parametrize(
+    ("main", "layout"), [("table.tex", "methods"), ("paper.tex", "datasets"), ("paper.tex", "wide")]
+)
 def test_latex_compiles_alone_and_inside_a_paper(tmp_path, main, layout):
     results = everything(names=AWKWARD, datasets=AWKWARD)
     results.outline.layout = layout
@@ -55,4 +58,6 @@ def test_latex_compiles_alone_and_inside_a_paper(tmp_path, main, layout):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
     assert done.returncode == 0, done.stdout[-800:]
     assert b"Output written" in done.stdout
+    assert b"Overfull" not in done.stdout
+    assert b"Float too large" not in done.stdout
     assert (b"AFTER" in done.stdout) == (main == "paper.tex")

@@ -35,12 +35,34 @@ def test_holm():
     assert statistics.holm(np.array([0.04, 0.01, 0.03, 0.9])) == pytest.approx([0.09, 0.04, 0.09, 0.9])
 
 
-@pytest.mark.parametrize("methods", [2, 3, 6])
-def test_the_stated_number_of_datasets_is_the_least_that_can_be_significant(methods):
-    def smallest_p(n):
-        return statistics.pairs(pd.DataFrame(np.tile(np.arange(methods, dtype=float), (n, 1)))).p_holm.min()
+def test_with_a_focus_holm_corrects_for_its_comparisons_alone():
+    scores = {f"d{k}": {"A": 0.6, "Ours": 0.9, "B": 0.7, "C": 0.8} for k in range(7)}
+    everyone, focused = (Comparison(made(scores, focus=focus)) for focus in ("", "Ours"))
+    assert everyone.pairs.p_holm.tolist() == pytest.approx([6 * 2 / 2**7] * 6)
+    assert focused.pairs.p_holm.tolist() == pytest.approx([3 * 2 / 2**7] * 3)
+    assert "too few" in " ".join(everyone.rank_table().notes)
+    assert "too few" not in " ".join(focused.rank_table().notes)
+    assert "the 3 comparisons of Ours alone" in focused.tests()[-1].notes[0]
 
-    needed = statistics.datasets_needed(methods)
+
+def test_a_focus_that_loses_is_still_the_method_of_each_pair():
+    scores = {name: {"A": 0.9, "Ours": 0.6, "B": 0.7} for name in ("one", "two")}
+    assert [row[:3] for row in Comparison(made(scores, focus="Ours")).tests()[-1].rows] == [
+        ["Ours", "A", "0–0–2"],
+        ["Ours", "B", "0–0–2"],
+    ]
+
+
+@pytest.mark.parametrize("focus", ["", "a"])
+@pytest.mark.parametrize("methods", [2, 3, 6])
+def test_the_stated_number_of_datasets_is_the_least_that_can_be_significant(methods, focus):
+    def smallest_p(n):
+        merits = pd.DataFrame(
+            np.tile(np.arange(methods, dtype=float), (n, 1)), columns=list("abcdef")[:methods]
+        )
+        return statistics.pairs(merits, focus).p_holm.min()
+
+    needed = statistics.datasets_needed(methods, has_focus=bool(focus))
     assert smallest_p(needed) < 0.05 <= smallest_p(needed - 1)
 
 

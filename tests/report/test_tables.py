@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mvbench.experiment.results.outline import TableStyle
 from mvbench.report import grid_text, table_files, table_text
+from mvbench.report.tables.comparison import Comparison, interval_tables
 from mvbench.report.tables.extras import perturbation_tables, timing_tables
 from mvbench.report.tables.scores import score_tables
 from mvbench.report.tables.search import search_tables
+from mvbench.report.wording import score_text
 from tests.report.made import add_search, everything, made
 
 
@@ -121,7 +124,13 @@ def test_files_hold_the_frames():
     files = table_files(results)
     assert set(files) == {
         *(f"{name}.csv" for name in ("summary", "runs", "search", "perturbed", "timing", "pairs")),
-        *("table.md", "table.tex", "statistics.md", "manifest.json"),
+        *("table.md", "table.tex", "statistics.md", "statistics.tex", "manifest.json"),
+        *(
+            f"tables/{kind}-{name}.tex"
+            for kind in ("scores", "intervals")
+            for name in ("one", "two", "three")
+        ),
+        *(f"tables/{name}.tex" for name in ("scores-gone", "noiseviews-one", "timing", "ranks", "tests")),
     }
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(files["summary.csv"])), results.summary)
     assert json.loads(files["manifest.json"]) == results.outline.manifest
@@ -153,3 +162,49 @@ def test_a_caption_says_what_was_done_about_missing_values():
     first, second = (" ".join(table.notes) for table in score_tables(results))
     assert "imputed in 30 samples" in first
     assert "1 sample with missing values had to be dropped" in second
+
+
+def test_the_wide_layout_groups_the_metrics_by_dataset():
+    results = made({"one": {"A": 0.7, "B": 0.8}, "two": {"A": 0.9, "B": None}}, layout="wide")
+    (table,) = score_tables(results)
+    assert (table.spans, table.header[:3]) == ([("", 1), ("one", 2), ("two", 2)], ["Method", "ACC", "NMI"])
+    assert column(table, 1) == [("0.700±0.000", ""), ("0.800±0.000", "best")]
+    assert column(table, 3) == [("0.900±0.000", ""), ("failed", "")]
+    assert "| Method | one ACC | one NMI | two ACC | two NMI |" in table_files(results)["table.md"]
+    assert ["one", "two"] in [line.split() for line in table_text(results).splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("n_methods", "n_datasets", "corner"), [(5, 2, "Dataset"), (33, 7, "Method"), (12, 14, "Dataset")]
+)
+def test_methods_in_columns_are_turned_only_if_they_do_not_fit_and_turning_helps(
+    n_methods, n_datasets, corner
+):
+    scores = {f"d{j}": {f"M{k}": 0.7 for k in range(n_methods)} for j in range(n_datasets)}
+    (table,) = score_tables(made(scores, layout="datasets", metrics=["acc"]))
+    assert table.header[0] == corner
+
+
+def test_bolding_and_ranks_follow_the_printed_digits():
+    scores = {"one": {"A": [0.8, 0.805], "B": 0.8, "C": 0.7}}
+    fine, coarse = (made(scores, table=TableStyle(percent=True, std=False, digits=n)) for n in (2, 0))
+    assert column(score_tables(fine)[0], 1) == [("80.25", "best"), ("80.00", "second"), ("70.00", "")]
+    assert column(score_tables(coarse)[0], 1) == [("80", "best"), ("80", "best"), ("70", "second")]
+    assert [Comparison(results).mean_ranks.acc.tolist() for results in (fine, coarse)] == [
+        [1, 2, 3],
+        [1.5, 1.5, 3],
+    ]
+    assert {"Scores are percentages.", "Mean of 2 runs."} <= set(score_tables(fine)[0].notes)
+
+
+def test_every_table_of_scores_takes_the_style_and_a_distance_is_no_percentage():
+    results = everything()
+    results.outline.table, results.outline.metrics = TableStyle(percent=True, digits=1), ["acc", "deviation"]
+    assert column(perturbation_tables(results)[0], 1)[0] == ("85.0±7.1", "best")
+    assert interval_tables(results)[0].rows[2][1:3] == ["60.0", "60.0 to 60.0"]
+    assert column(search_tables(results)[0], 1)[0] == ("65.0", "")
+    assert [score_text(0.1234, metric, results.outline) for metric in ("ari", "deviation")] == [
+        "12.3",
+        "0.123",
+    ]
+    assert "Scores are percentages, except for Centre deviation." in score_tables(results)[0].notes

@@ -77,7 +77,7 @@ def _quoted_score(metric: str, value: Any) -> list[float]:
 
 def _latex(source: str) -> str:
     """Refuse what would break the table around a label."""
-    bare = re.sub(r"\\[^\\]", "", source)
+    bare = re.sub(r"\\[^\\]", "", re.sub(r"\\[()]", "$", source))
     if not (source.isascii() and source.isprintable()):
         raise ValueError("write it on one line in ASCII and in single quotes, as in '$\\beta$-MVC'")
     if stray := re.search(r"[%&#\\]", bare):
@@ -85,6 +85,10 @@ def _latex(source: str) -> str:
     depths = list(accumulate(((char == "{") - (char == "}") for char in bare), initial=0))
     if bare.count("$") % 2 or min(depths) < 0 or depths[-1]:
         raise ValueError(f"a $ or a brace has no partner in {source}")
+    if re.search(r"[_^]", re.sub(r"\$.*?\$|\{.*\}", "", bare)):
+        raise ValueError(
+            f"_ and ^ need mathematics around them; put $ on either side of the formula in {source}"
+        )
     return source
 
 

@@ -175,6 +175,19 @@ def _searched(cells: list[Cell]) -> str:
     return f"over {f'{max(fewest, 1)} to ' * (fewest < most)}{counted(most, 'grid point')}"
 
 
+def _set_by_config(outline: Outline, cells: list[Cell]) -> list[str]:
+    """Say whose parameters ``params_by_dataset`` set, which ones, and where if not on every dataset."""
+    titles, n_datasets, statements = dataset_titles(outline), len({cell.dataset for cell in cells}), []
+    for row in outline.rows:
+        if own := [cell for cell in cells if cell.label == row.label and cell.by_dataset]:
+            where = f", on {listed(titles[cell.dataset] for cell in own)} only" * (len(own) < n_datasets)
+            statements.append((listed(name for cell in own for name in cell.by_dataset) + where, row.label))
+    return [
+        f"for {listed(labels)}, parameters set for each dataset by the config ({which})"
+        for which, labels in _grouped(statements).items()
+    ]
+
+
 def _selection(results: Results, cells: list[Cell]) -> str:
     rows = {row.label: row for row in results.outline.rows}
     searches: dict[tuple[str, str], list[Cell]] = {}
@@ -186,15 +199,10 @@ def _selection(results: Results, cells: list[Cell]) -> str:
         parent = rows[label].params_from
         rules.setdefault(select, []).append((f"the winner of {parent}" if parent else _searched(own), label))
     parts = [f"{rule(name)}, {_rule_and_exceptions(pairs)}" for name, pairs in rules.items()]
-    by_dataset = _grouped((cell.label, cell.dataset) for cell in cells if cell.by_dataset)
-    titles, n_datasets = dataset_titles(results.outline), len({cell.dataset for cell in cells})
-    for label, names in by_dataset.items():
-        where = "" if len(names) == n_datasets else f" ({listed(titles[name] for name in names)} only)"
-        params = listed(name for cell in cells if cell.label == label for name in cell.by_dataset)
-        parts.append(f"for {label}, {params} set for each dataset by the config{where}")
-    if fixed := [
-        c.label for c in cells if c.select == DEFAULT and rows[c.label].method and c.label not in by_dataset
-    ]:
+    by_config = {cell.label for cell in cells if cell.by_dataset}
+    parts += _set_by_config(results.outline, cells)
+    unsearched = [cell.label for cell in cells if cell.select == DEFAULT and rows[cell.label].method]
+    if fixed := [label for label in unsearched if label not in by_config]:
         parts.append(f"no search for {listed(fixed)}" if parts else "default (no search)")
     if given := [cell.label for cell in cells if not rows[cell.label].method]:
         parts.append(f"unknown for {listed(given)}, read from a file")

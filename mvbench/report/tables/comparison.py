@@ -101,7 +101,11 @@ class Comparison:
 
     def tests(self) -> list[Prose]:
         """Return the Friedman test and the pairwise tests, or why there are none."""
-        return [Paragraph(_SEEDS), Paragraph(self._friedman_text()), *self._pair_tables()]
+        return [
+            Paragraph(_SEEDS),
+            Paragraph(self._friedman_text()),
+            *self._pair_tables("pairs.csv has them all."),
+        ]
 
     def paper_tables(self) -> list[Table]:
         """Return the ranks, with Friedman's test among their notes, and the pairwise tests."""
@@ -109,7 +113,7 @@ class Comparison:
         notes = [*ranks.notes, self._friedman_text()] if self.friedman else ranks.notes
         return [replace(ranks, notes=notes), *self._pair_tables()]
 
-    def _pair_tables(self) -> list[Table]:
+    def _pair_tables(self, *about_the_rest: str) -> list[Table]:
         if len(self.datasets) < 2:
             return []
         leader = self.focus or self.mean_ranks.index[0]
@@ -124,8 +128,9 @@ class Comparison:
         else:
             note += (
                 f"{counted(len(self.pairs), 'pair')}. Shown: the pairs of the best-ranked method, and any other "
-                f"below {ALPHA} after correction. pairs.csv has them all."
+                f"below {ALPHA} after correction."
             )
+            note = " ".join([note, *about_the_rest])
         header = ["Method", "Rival", "Wins–ties–losses", "p", "Corrected p"]
         return [
             Table(
