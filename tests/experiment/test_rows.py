@@ -14,7 +14,7 @@ def f(views, n_clusters, random_state, size="1c", width=1, mode="fast"):
     return views[0][:, 2].argsort().argsort() * min(size, n_clusters) // len(views[0])
 """
 TWO = ["iris", {"name": "wine", "clusters": 2}]
-QUOTED = {"label": "Theirs", "quoted": {"iris": {"acc": [0.999, 0.01]}}, "note": "From its Table 4"}
+QUOTED = {"label": "Theirs", "quoted": {"iris": {"acc": ["0.999", 0.01]}}, "note": "From its Table 4"}
 
 
 @pytest.fixture

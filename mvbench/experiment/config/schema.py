@@ -1,5 +1,6 @@
 """The keys of a config. Their descriptions are also the reference in the manual."""
 
+import contextlib
 import re
 from itertools import accumulate
 from pathlib import Path
@@ -59,20 +60,20 @@ def _quoted_scores(scores: Any) -> dict[str, list[float]]:
 
 
 def _quoted_score(metric: str, value: Any) -> list[float]:
-    numbers, (low, high) = _listed(value), METRICS[metric].bounds
-    if len(numbers) not in (1, 2) or any(
-        isinstance(x, bool) or not isinstance(x, int | float) for x in numbers
-    ):
+    numbers, (low, high) = [], METRICS[metric].bounds
+    with contextlib.suppress(ValueError):
+        numbers = [float(str(x)) for x in _listed(value)]
+    if len(numbers) not in (1, 2):
         raise ValueError(
             f"{metric}: {value!r:.60} is not a score; write a fraction such as 0.81, or [0.81, 0.02] with its "
             "standard deviation"
         )
-    # A standard deviation cannot be much more than half of the range.
+    # Scores spread over their whole range have a standard deviation of half of it.
     for x, (least, most) in zip(numbers, [(low, high), (0, (high - low) / 2)]):
         if not least <= x <= most or x == float("inf"):
             hint = f"; if it is a percentage, write {x / 100:g}" if least <= x / 100 <= most < x else ""
-            raise ValueError(f"{metric}: {x} is outside {least:g} to {most:g}{hint}")
-    return list(numbers)
+            raise ValueError(f"{metric}: {x:g} is outside {least:g} to {most:g}{hint}")
+    return numbers
 
 
 def _latex(source: str) -> str:
@@ -244,7 +245,7 @@ class TableOptions(_Keys):
 
     percent: bool = Field(False, description="Print scores as percentages; a distance stays as it is.")
     std: bool = Field(True, description="`false` leaves out the standard deviations.")
-    digits: Annotated[int, Field(ge=0, le=6, strict=True)] | None = Field(
+    digits: Annotated[int, Field(ge=0, le=6)] | None = Field(
         None, description="Decimal places: 3, or 1 with `percent`. Scores that are printed alike are tied."
     )
 

@@ -17,8 +17,8 @@ SIZE = 7
 COLUMN_GAP = 6
 TWO_COLUMNS = 505
 """What fits across the two columns of a journal's page."""
-SCREEN = 500
-"""The most that fits a window of 1,280 pixels in the widest usual font, or about 120 columns of a terminal."""
+SCREEN = 540
+"""The most that fits a window of 1,280 pixels in the widest usual font, or about 130 columns of a terminal."""
 _WIDEST_CELL, _WIDEST_HEADING = 135, 75
 """Longer text is broken into lines. Two such cells and a score still fit a page of one column."""
 _BOLD, _RAISED = 1.15, 0.85
