@@ -3,10 +3,11 @@
 import contextlib
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from mvbench.api import fitting, purposes
@@ -18,8 +19,9 @@ from mvbench.errors import InputError
 from mvbench.experiment.execute import memory
 from mvbench.experiment.execute.worker import Worker
 from mvbench.experiment.plan.methods import Method, Resolver, those_that_fit
+from mvbench.experiment.plan.variants import shuffled_order
 from mvbench.files import default_folder_name, folder_name
-from mvbench.methods.auto.estimator import Auto, survey
+from mvbench.methods.auto.estimator import Auto, Survey, survey
 from mvbench.methods.auto.number import weigh_numbers
 from mvbench.numerics.device import check_name
 from mvbench.numerics.views import Views
@@ -28,6 +30,7 @@ from mvbench.report.render import escaping
 from mvbench.text import plain
 
 _ALWAYS_WRITTEN = ("labels.csv", "markers.csv", "report.html")
+_SURVEYED, _SURVEYED_PER_VIEW = 20_000, 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -143,9 +146,12 @@ def _find(
     method: Method, params: dict[str, Any], data: Dataset, worker: Worker, notify: Callable[[str], None]
 ) -> Findings:
     """Estimate the number of clusters if it is not given, and fit the method."""
-    views, label, is_auto = Views.of(data.views, data.present), method.info.label, method.ref.name == "auto"
+    label, is_auto = method.info.label, method.ref.name == "auto"
+    views = Views.of(data.views, data.present, keep_single=True)
     _check_memory(method, params, views)
-    surveyed = survey(views.scaled(params["scaling"]) if is_auto else views)
+    if is_auto:
+        views = views.double()
+    surveyed = survey(views.scaled(params["scaling"])) if is_auto else _survey_of_a_sample(views)
     scalings = list(surveyed.scalings) if is_auto else [params["scaling"]] * len(views)
     for line, scaling in zip(preview(data), scalings):
         notify(plain(f"{line}; scaling: {scaling}"))
@@ -174,9 +180,25 @@ def _find(
     )
 
 
+def _survey_of_a_sample(views: Views) -> Survey:
+    """Survey as many samples as the report and the estimate of the number look at, and some with each view."""
+    if views.n_samples <= _SURVEYED:
+        return survey(views.double())
+    order, present = shuffled_order(views.n_samples), views.present
+    having = [] if present is None else [order[has[order]][:_SURVEYED_PER_VIEW] for has in present.T]
+    rows = np.unique(np.concatenate([order[:_SURVEYED], *having]))
+    found = survey(Views.of([X[rows] for X in views], None if present is None else present[rows]))
+    return replace(found, order=rows[found.order])
+
+
 def _check_memory(method: Method, params: dict[str, Any], views: Views) -> None:
     n, device = views.n_samples, str(params.get("device", "cpu"))
     needed = method.memory_bytes({"n_clusters": min(2, n)} | params, n, views.dims)
+    if not memory.is_gpu(device):
+        needed += memory.views_bytes(views)  # shuffled
+        needed += memory.copies_bytes(
+            views, method.info, params["scaling"], is_incomplete=views.present is not None
+        )
     free = memory.free_bytes(device) if method.ref.builtin or not memory.is_gpu(device) else None
     if free is not None and (lack := memory.shortage(needed, free, n, device)):
         raise InputError(f"{method.info.label}: {lack}; {those_that_fit(views, free)}")

@@ -58,7 +58,7 @@ class Gaps:
         if with_means is None:
             return X
         known = (~self.absent).sum() - np.bincount(self.columns, minlength=X.shape[1])
-        means, whole_rows = X.sum(axis=0) / np.maximum(known, 1), self.absent & with_means
+        means, whole_rows = X.sum(axis=0, dtype=float) / np.maximum(known, 1), self.absent & with_means
         if not sparse.issparse(X):
             X[whole_rows], X[self.rows, self.columns] = means, means[self.columns]
             return X

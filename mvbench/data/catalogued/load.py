@@ -30,7 +30,9 @@ def load_entry(item: Entry, data_dir: Folder, draw: int, options: FileOptions, k
     else:
         data = generate(item.name, draw) if item.generated else _load_installed(item)
         data = dataclasses.replace(data, variant=item.variant)
-    data = dataclasses.replace(data, name=item.name, title=item.title)
+    # How a benchmark file happens to store its numbers must not decide the precision of a fit.
+    views = data.views if item.source == "any size" else [X.astype(float, copy=False) for X in data.views]
+    data = dataclasses.replace(data, name=item.name, title=item.title, views=views)
     if not options.views:
         return data
     chosen = [data.view_names.index(look_up("view", name, data.view_names)) for name in options.views]

@@ -53,7 +53,8 @@ def split(table: DataTable, keys: list[Key], options: FileOptions) -> Contents:
     roles |= dict.fromkeys(words, (Role.LEFT_OUT, f"words or codes{hint}"))
     found.assign_each(table.where, "column", [(table.name(j), *roles[j]) for j in roles])
     if features:
-        values = cells[features].to_numpy(dtype=float, copy=isinstance(table.source, Frame))
+        dtype = np.float32 if (cells.dtypes[features] == np.float32).all() else float
+        values = cells[features].to_numpy(dtype=dtype, copy=isinstance(table.source, Frame))
         values.flags.writeable = True
         view = View(
             name=table.source.name,

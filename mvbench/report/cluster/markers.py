@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mvbench.arrays import Array, Matrix, dense
+from mvbench.arrays import Array, Matrix, dense, row_blocks
 from mvbench.data import Dataset
 from mvbench.methods.auto.features import COUNT_SCALINGS
 
@@ -20,11 +20,9 @@ def markers(data: Dataset, names: Sequence[str], labels: Array, scalings: Sequen
         members = labels
         if data.present is not None:
             X, members = X[data.present[:, v]], labels[data.present[:, v]]
-        if scalings[v].startswith(COUNT_SCALINGS):
-            totals = abs(X).sum(axis=1)
-            X = sparse.diags_array(1 / np.where(totals > 0, totals, 1)) @ X
+        found = effects(X, members, as_shares=scalings[v].startswith(COUNT_SCALINGS))
         features = data.feature_names[v] if data.feature_names else None
-        for cluster, effect in zip(np.unique(members), effects(X, members)):
+        for cluster, effect in zip(np.unique(members), found):
             for j in np.argsort(-np.abs(effect), kind="stable")[:_KEPT]:
                 if effect[j]:
                     rows.append(
@@ -34,13 +32,25 @@ def markers(data: Dataset, names: Sequence[str], labels: Array, scalings: Sequen
     return frame.sort_values("cluster", kind="stable").round({"effect": 3})
 
 
-def effects(X: Matrix, labels: Array) -> Array:
+def effects(X: Matrix, labels: Array, *, as_shares: bool = False) -> Array:
     """Return (c, d): each cluster's mean less that of the other samples, over the feature's deviation."""
-    if not sparse.issparse(X):
-        X = X - X[0]  # a constant feature becomes exactly 0, and a large offset cannot cancel the variance
     _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    n, mean = len(labels), X.mean(axis=0)
-    inside = dense(sparse.csr_array((1 / sizes[codes], (codes, np.arange(n)))) @ X)
-    spread = np.sqrt(np.maximum((X**2).mean(axis=0) - mean**2, 0))
+    n, sums, squares, origin = len(labels), 0, 0, None
+    for rows in [slice(None)] if sparse.issparse(X) else row_blocks(*X.shape):
+        block = _shares(X[rows]) if as_shares else X[rows].astype(float)
+        if not sparse.issparse(block):
+            # A constant feature becomes exactly 0, and a large offset cannot cancel the variance.
+            origin = block[0].copy() if origin is None else origin
+            block -= origin
+        k = block.shape[0]
+        sums += dense(sparse.csr_array((np.ones(k), (codes[rows], np.arange(k))), (len(sizes), k)) @ block)
+        squares += (block**2).sum(axis=0)
+    mean = np.sum(sums, axis=0) / n
+    spread = np.sqrt(np.maximum(squares / n - mean**2, 0))
     scale = np.outer((n - sizes) / n, spread * (spread > 1e-6 * np.abs(mean)))
-    return np.divide(inside - mean, scale, out=np.zeros(scale.shape), where=scale > 0)
+    return np.divide(sums / sizes[:, None] - mean, scale, out=np.zeros(scale.shape), where=scale > 0)
+
+
+def _shares(X: Matrix) -> Matrix:
+    totals = abs(X).sum(axis=1, dtype=float)
+    return sparse.diags_array(1 / np.where(totals > 0, totals, 1)) @ X
