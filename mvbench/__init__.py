@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "cluster": "mvbench.api.clustering",
     "load_dataset": "mvbench.data",
+    "load_results": "mvbench.api.stored",
     "methods": "mvbench.methods",
     "reproduce": "mvbench.api.reproduction",
     "run": "mvbench.api.experiments",

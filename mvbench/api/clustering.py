@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from mvbench.api import fitting, purposes
+from mvbench.api import fitting, objects, purposes
 from mvbench.api.console import to_stderr
 from mvbench.api.folders import choosing, writing
 from mvbench.api.folders.ledger import Ledger
@@ -55,7 +55,7 @@ def cluster(
     files: Any,
     *,
     clusters: int | Literal["auto"] = "auto",
-    method: str = "auto",
+    method: Any = "auto",
     params: Mapping[str, Any] | None = None,
     out: str | Path = "results",
     name: str | None = None,
@@ -70,11 +70,11 @@ def cluster(
     Parameters
     ----------
     files
-        Whatever `load_dataset` takes: files, arrays, DataFrames or a name from the catalog.
+        Whatever `load_dataset` takes: files, arrays, DataFrames or a name from the catalog. Or a `Dataset`.
     clusters : int or "auto"
         With "auto", the number is estimated as the method ``auto`` does it, whichever method then runs.
     method, params
-        A built-in method or ``my_method.py:Mine``, and its parameters.
+        A built-in method, ``my_method.py:Mine``, a function, a class or an estimator; and its parameters.
     name : str, optional
         By default, made from the names of the files, with a number if other files have that folder.
     out : path
@@ -98,9 +98,17 @@ def cluster(
     """
     name, root = None if name is None else folder_name(name), Path(out).expanduser()
     with contextlib.closing(Worker({})) as worker:  # it starts only for a plug-in, which may use every core
-        chosen = Resolver(worker.call)(method)
-        params = _parameters(chosen, dict(params or {}), clusters, seed, device, notify)
-        data = load_dataset(files, data_dir=data_dir, keep_absent=chosen.info.incomplete, **file_options)
+        resolve = Resolver(worker.call)
+        clusters = objects.own_clusters(method) if clusters == "auto" else clusters
+        method, given = objects.named_method(method, resolve)
+        chosen = resolve(method)
+        params = _parameters(
+            chosen, given | objects.plain(params or {}), objects.plain(clusters), seed, device, notify
+        )
+        if isinstance(files, Dataset):
+            data = objects.checked(files, file_options)
+        else:
+            data = load_dataset(files, data_dir=data_dir, keep_absent=chosen.info.incomplete, **file_options)
         purpose = purposes.of_clustering(
             files, data, name or _default_name(data.name), name is not None, root
         )

@@ -13,6 +13,7 @@ from mvbench.api import purposes
 from mvbench.api.console import LIBRARY, Console
 from mvbench.api.folders import choosing, writing
 from mvbench.api.folders.choosing import Purpose
+from mvbench.api.objects import plain_keys
 from mvbench.api.publishing import ALWAYS_WRITTEN, Outcome, place, publish, remember
 from mvbench.api.purposes import ConfigSource
 from mvbench.errors import DatasetUnavailable
@@ -78,6 +79,9 @@ class Session:
     ) -> Experiment:
         """Check an experiment. Only a dataset's download writes anything."""
         overrides = {**({"device": self.device} if self.device else {}), **(overrides or {})}
+        overrides = plain_keys(overrides, self.runner.resolve, self.datasets)
+        if isinstance(source, Mapping):
+            source = plain_keys(source, self.runner.resolve, self.datasets)
         config = load_config(source, overrides)
         purpose = purposes.of_experiment(source, overrides, config, self.root)
         if default_name and not purpose.is_named:
@@ -138,7 +142,8 @@ def run(
     Parameters
     ----------
     config : str, path or dict
-        A YAML file, a bundled name, or the keys themselves.
+        A YAML file, a bundled name, or the keys themselves. Among keys, a function, a class or an estimator may
+        stand for a method's name, a `Dataset` for a dataset's, and NumPy's values for numbers and lists.
     out : path
         The results root.
     jobs : int, optional
@@ -158,7 +163,7 @@ def run(
     -------
     DataFrame
         ``dataset, method, metric, mean, std, runs, params``. A cell without a score has NaN for its mean, with
-        a warning.
+        a warning. Its ``attrs["folder"]`` is the folder that was written, which `load_results` takes.
 
     Raises
     ------
@@ -181,4 +186,6 @@ def run(
         warnings.warn(
             f"some runs failed or could not run; see {outcome.folder / 'report.html'}", stacklevel=2
         )
-    return outcome.results.summary
+    summary = outcome.results.summary
+    summary.attrs["folder"] = str(outcome.folder.absolute())
+    return summary

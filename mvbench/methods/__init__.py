@@ -93,6 +93,12 @@ def get(name: str) -> "type[Clusterer]":
     return getattr(import_module(f"{__name__}.{module}"), cls)
 
 
+def name_of(target: object) -> str | None:
+    """Return the name of a built-in method's class, and None for anything else."""
+    place = f"{getattr(target, '__module__', '')}:{getattr(target, '__qualname__', '')}"
+    return next((name for name, own in _REGISTRY.items() if f"{__name__}.{own}" == place), None)
+
+
 __getattr__ = exports(__name__, _MODULES)
 
 

@@ -47,6 +47,8 @@ Count = Annotated[int, Field(ge=1), _NUMBER]
 Index = Annotated[int, Field(ge=0), _NUMBER]
 """A parameter that is a whole number of at least 0."""
 _MULTIPLE = re.compile(r"([1-9][0-9]{0,5})c")
+_DENSE_WIDTH = 1000
+"""In estimates of memory, a wider view counts as this wide: a large one is then most likely sparse."""
 SINGLE_FROM = 2**27
 """From so many values on, a method that can work in single precision gets its scaled views so."""
 
@@ -342,9 +344,14 @@ class Clusterer(ClusterMixin, BaseEstimator):
         Returns
         -------
         float
-            Roughly the bytes that a fit needs beyond its views.
+            Roughly the bytes that a fit needs beyond its views and their scaled copy.
         """
-        return self._dense_arrays(n_samples, dims) * 8 * n_samples**2
+        per_sample = self._values_per_sample(len(dims), sum(min(d, _DENSE_WIDTH) for d in dims))
+        return 8 * n_samples * (self._dense_arrays(n_samples, dims) * n_samples + per_sample)
+
+    def _values_per_sample(self, n_views: int, n_features: int) -> float:
+        """Return roughly how many float64 values a fit holds for each sample, apart from n x n arrays."""
+        return 0
 
     def _dense_arrays(self, n_samples: int, dims: Sequence[int]) -> float:
         """Return roughly how many n x n arrays a fit holds at once. Override it where parameters matter."""

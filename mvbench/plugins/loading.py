@@ -8,11 +8,12 @@ from collections.abc import Callable
 from importlib import import_module, invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 
 from mvbench.errors import InputError, unknown
+from mvbench.plugins import objects
 from mvbench.plugins.reference import MethodRef
 
 
@@ -39,8 +40,7 @@ def load(method: MethodRef) -> Callable:
         return getattr(import_module(method.module), method.attribute)
     place = method.name.rpartition(":")[0]
     try:
-        is_file = method.module.endswith(".py")
-        module = _import_file(Path(method.folder, method.module)) if is_file else import_module(method.module)
+        module = _module(method)
         target = getattr(module, method.attribute, None)
     except MemoryError:
         raise
@@ -52,6 +52,13 @@ def load(method: MethodRef) -> Callable:
     if not callable(target) or (inspect.isclass(target) and not hasattr(target, "fit_predict")):
         raise InputError(f"{method.name} must be a function of the views, or a class with fit_predict(views)")
     return target
+
+
+def _module(method: MethodRef) -> object:
+    if method.pickled:
+        return SimpleNamespace(**{method.attribute: objects.unpacked(method.pickled)})
+    is_file = method.module.endswith(".py")
+    return _import_file(Path(method.folder, method.module)) if is_file else import_module(method.module)
 
 
 def _import_file(path: Path) -> ModuleType:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mvbench.errors import InputError
@@ -11,7 +11,7 @@ from mvbench.errors import InputError
 
 @dataclass(frozen=True)
 class MethodRef:
-    """Where a method is found. It holds only text, so that it travels to any worker."""
+    """Where a method is found. It holds only text and bytes, so that it travels to any worker."""
 
     name: str
     """A name in the registry, or a plug-in as the config spells it."""
@@ -25,6 +25,11 @@ class MethodRef:
     """The caller's ``sys.path``."""
     watched: tuple[str, ...] = ()
     """Files that count as used, whether or not the plug-in is seen to open them."""
+
+    pickled: bytes = field(default=b"", repr=False, compare=False)
+    """A method that was given as an object. `module` is then a hash of its content."""
+    sources: tuple[str, ...] = field(default=(), compare=False)
+    """The files that the code in it names, such as a notebook's cells."""
 
     @property
     def builtin(self) -> bool:
@@ -46,9 +51,16 @@ def locate(name: str, base: Path = Path(), watch: Sequence[str] = ()) -> MethodR
         if not (file := base / Path(module).expanduser()).is_file():
             raise InputError(f"there is no file {file}")
         folder, module = file.resolve().parent, file.resolve().name
+    return in_folder(name, module, folder, base, watch)
+
+
+def in_folder(name: str, module: str, folder: Path, base: Path, watch: Sequence[str]) -> MethodRef:
+    """Return a plug-in's reference, with the caller's working folder and search path."""
     watched = tuple(file for pattern in watch for file in _matches(pattern, base))
     search_path = tuple(os.path.realpath(entry) for entry in sys.path if entry)
-    return MethodRef(name, module, attribute, str(folder), str(Path.cwd()), search_path, watched)
+    return MethodRef(
+        name, module, name.rpartition(":")[2], str(folder), str(Path.cwd()), search_path, watched
+    )
 
 
 def _matches(pattern: str, base: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """Carrying out a plan: skip what is stored, check the rest, run it, and store each run as it ends."""
 
 import functools
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -252,7 +253,10 @@ class Runner:
             return
         unsaved: list[StoredRun] = []
         saved_at, last_used = 0.0, dict[str, str]()
-        with tqdm(total=len(jobs), unit="task", disable=None, leave=False, miniters=0, smoothing=0.05) as bar:
+        hidden = False if "ipykernel" in sys.modules else None  # a notebook is no terminal, but shows a bar
+        with tqdm(
+            total=len(jobs), unit="task", disable=hidden, leave=False, miniters=0, smoothing=0.05
+        ) as bar:
             try:
                 for finished, running in executor.run(jobs):
                     for job, records in finished:

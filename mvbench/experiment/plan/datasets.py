@@ -51,6 +51,12 @@ class DatasetLoader:
     def __init__(self, data_dir: Path | None, notify: Notify) -> None:
         self.data_dir, self.notify = data_dir, notify
         self._named: dict[tuple, Dataset | DatasetUnavailable] = {}
+        self._in_memory: dict[str, Dataset] = {}
+
+    def add(self, data: Dataset) -> str:
+        """Take in a dataset, and return what stands for it under ``files``."""
+        self._in_memory[place := f"<in memory {data.checksum[:12]}>"] = data
+        return place
 
     def named(self, name: str, views: tuple[str, ...] | None = None) -> Dataset | DatasetUnavailable:
         if (key := (name, views)) not in self._named:
@@ -69,6 +75,10 @@ class DatasetLoader:
     def open(self, spec: DatasetSpec, *, describe_only: bool = False) -> LoadedDataset:
         """Return an entry's data. With ``describe_only``, a catalogued set is described without being read."""
         options = spec.model_dump(include=set(FileOptions.model_fields), exclude_unset=True)
+        if spec.files and (held := self._in_memory.get(spec.files[0])):
+            title = held.title if held.title and spec.name == held.name else spec.name
+            info = DatasetInfo(name=spec.name, title=title)
+            return _loaded(info, self._announced(held), spec, needs_labels=not describe_only)
         if (name := catalog_name(spec)) is None:
             if spec.labels and label_file(spec.labels):
                 options["labels"] = str(spec.folder / Path(spec.labels).expanduser())

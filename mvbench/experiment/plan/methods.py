@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ from mvbench.experiment.execute.memory import copies_bytes
 from mvbench.experiment.execute.messages import Answer, Request
 from mvbench.experiment.results.records import Usage
 from mvbench.methods.base import Clusterer
-from mvbench.plugins import signature
-from mvbench.plugins.reference import MethodRef, is_plugin, locate
+from mvbench.plugins import objects, signature
+from mvbench.plugins.reference import MethodRef, in_folder, is_plugin, locate
 
 Ask = Callable[[Request], Answer]
 _WITHOUT = {
@@ -76,10 +77,20 @@ class Resolver:
 
     def __init__(self, ask: Ask) -> None:
         self._ask, self._found = ask, dict[MethodRef, Method]()
+        self._objects: dict[str, tuple[bytes, str, tuple[str, ...]]] = {}
+
+    def add(self, target: Callable, defaults: dict[str, Any]) -> str:
+        """Take in a class or function as it is now, and return the name that means it."""
+        found = objects.packed(target, defaults)
+        self._objects[name := f"<object {found[1][:12]}>:{objects.name_of(target)}"] = found
+        return name
 
     def __call__(self, name: str, base: Path = Path(), watch: Sequence[str] = ()) -> Method:
         """Return the method that a name means. A plug-in's path, and those of ``watch``, start at ``base``."""
-        if is_plugin(name):
+        if name in self._objects:
+            pickled, digest, sources = self._objects[name]
+            ref = replace(in_folder(name, digest, Path.cwd(), base, watch), pickled=pickled, sources=sources)
+        elif is_plugin(name):
             ref = locate(name, base, watch)
         elif watch:
             raise InputError("`watch` is for your own methods")

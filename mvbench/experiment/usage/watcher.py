@@ -69,7 +69,7 @@ class Watcher:
         self.method, self.installed, self.pinned, self.mirror = method, installed, pinned, mirror
         self.after_import: dict[str, Callable[[ModuleType], None]] = {"h5py": self._watch_h5py}
         self._report, self._seen = report, set[Event]()
-        self._own_files: set[str] = set()
+        self._own_files = set(method.sources)
         self._first_search_path = set(sys.path)
         self._project = [method.folder, method.cwd, *filter(installed.is_users_folder, method.search_path)]
         self._thread = threading.local()

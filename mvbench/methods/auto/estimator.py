@@ -131,6 +131,9 @@ class Auto(Clusterer):
     def _clusters(self) -> int:
         return self.n_clusters_
 
+    def _values_per_sample(self, n_views: int, n_features: int) -> float:
+        return 200 * (n_views + 1) + 1.6 * n_features
+
     def _solve(self, views: Views) -> Solution:
         found = survey(views)
         self.view_scalings_, self.view_agreement_ = found.scalings, found.agreement.copy()

@@ -144,6 +144,9 @@ class CMeans(SingleViewClusterer):
         self.eta_ = bandwidths(points, V, objective)
         return replace(objective, eta=self.eta_)
 
+    def _values_per_sample(self, n_views: int, n_features: int) -> float:
+        return 2 * n_features + 6 * self.n_clusters
+
     def _prepare(self, views: Views) -> Views:
         return views  # `prepared` scales and joins them, without filling in sparse ones
 

@@ -155,6 +155,9 @@ class MVCTM(ComponentClusterer):
         # Full rows are stored sparsely, but can fill up; an entry then takes 12 bytes.
         return 1.5 * (len(dims) + 5) if self.support == "full" else 0
 
+    def _values_per_sample(self, n_views: int, n_features: int) -> float:
+        return super()._values_per_sample(n_views, n_features) + 25 * self.n_neighbors * n_views
+
     def _solve(self, views: Views) -> Solution:
         c = self.n_clusters
         problems: list[Any] = [

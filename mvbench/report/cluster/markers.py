@@ -35,7 +35,8 @@ def markers(data: Dataset, names: Sequence[str], labels: Array, scalings: Sequen
 def effects(X: Matrix, labels: Array, *, as_shares: bool = False) -> Array:
     """Return (c, d): each cluster's mean less that of the other samples, over the feature's deviation."""
     _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    n, sums, squares, origin = len(labels), 0, 0, None
+    n, origin = len(labels), None
+    sums, squares = np.zeros((len(sizes), X.shape[1])), np.zeros(X.shape[1])
     for rows in [slice(None)] if sparse.issparse(X) else row_blocks(*X.shape):
         block = _shares(X[rows]) if as_shares else X[rows].astype(float)
         if not sparse.issparse(block):
@@ -45,7 +46,7 @@ def effects(X: Matrix, labels: Array, *, as_shares: bool = False) -> Array:
         k = block.shape[0]
         sums += dense(sparse.csr_array((np.ones(k), (codes[rows], np.arange(k))), (len(sizes), k)) @ block)
         squares += (block**2).sum(axis=0)
-    mean = np.sum(sums, axis=0) / n
+    mean = sums.sum(axis=0) / n
     spread = np.sqrt(np.maximum(squares / n - mean**2, 0))
     scale = np.outer((n - sizes) / n, spread * (spread > 1e-6 * np.abs(mean)))
     return np.divide(sums / sizes[:, None] - mean, scale, out=np.zeros(scale.shape), where=scale > 0)
