@@ -6,7 +6,7 @@ READY := $(VENV)/.installed
 # Status 3 means that a dataset was unavailable and everything else is done.
 OR_UNAVAILABLE := || test $$? -eq 3
 
-.PHONY: quickstart quick test lint reproduce retune label-free verify bench docs
+.PHONY: quickstart quick test lint reproduce retune label-free extras verify bench docs
 
 quickstart: $(READY)
 	$(BIN)/mvbench run quickstart $(ARGS)
@@ -31,6 +31,9 @@ retune: $(READY)
 
 label-free: $(READY)
 	$(BIN)/mvbench reproduce label-free label-free-heldout label-free-large label-free-selection $(ARGS) $(OR_UNAVAILABLE)
+
+extras: $(READY)
+	$(BIN)/mvbench reproduce missing-views scaling-up $(ARGS) $(OR_UNAVAILABLE)
 
 verify: $(READY)
 	$(BIN)/mvbench reproduce kmpcm-table1 kmpcm-table2 kmpcm-table3 table7 --fresh --tolerance 0.01 --out build/verify $(ARGS)

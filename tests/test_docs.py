@@ -1,3 +1,4 @@
+import contextlib
 import re
 import shlex
 from pathlib import Path
@@ -49,6 +50,18 @@ def test_the_readmes_python_example_runs(capsys):
     assert float(capsys.readouterr().out) > 0.9
 
 
+@pytest.mark.slow
+def test_the_notebook_guide_runs(project, undrawn):
+    text, names = (ROOT / "docs/guide/notebook.md").read_text(encoding="utf-8"), {"__name__": "__main__"}
+    with contextlib.chdir(project.folder):
+        for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+            exec(code, names)
+    assert names["summary"].query("metric == 'acc'")["mean"].notna().sum() == 6
+    assert names["labels"].shape == (3, 300)
+    assert "<table" in names["results"]._repr_html_()
+    assert "<img" in names["found"]._repr_html_()
+
+
 def test_cluster_offers_every_file_option():
     import typer.main
 
@@ -59,7 +72,7 @@ def test_cluster_offers_every_file_option():
 
 def test_reproduce_covers_the_papers_configs():
     assert set(papers.CONFIGS) == {
-        name for name in bundled_configs() if not name.startswith(("quickstart", "label-free"))
+        name for name in bundled_configs() if not name.startswith(("quickstart", "label-free", "missing-views", "scaling-up"))
     }
 
 

@@ -62,7 +62,7 @@ class ExperimentResults:
         return report.table_text(self._results)
 
 
-def load_results(name: str | Path = "experiment", *, out: str | Path = "results") -> ExperimentResults:
+def load_results(name: str | Path, *, out: str | Path = "results") -> ExperimentResults:
     """Open an experiment that has run. Nothing is computed or written.
 
     Parameters

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mvbench.arrays import Array, Matrix
+from mvbench.arrays import Array, Matrix, row_blocks
 from mvbench.data.parts import Part
 from mvbench.data.wording import some
 from mvbench.text import counted
@@ -79,7 +79,8 @@ class Dataset:
             if sparse.issparse(item):
                 parts = [item.data, item.indices, item.indptr]
             for part in parts:
-                digest.update(np.ascontiguousarray(part, dtype=np.float64).data)
+                for rows in row_blocks(len(part), part[:1].size):
+                    digest.update(np.ascontiguousarray(part[rows], dtype=np.float64).data)
         return digest.hexdigest()
 
     def __repr__(self) -> str:

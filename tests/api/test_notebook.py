@@ -99,17 +99,17 @@ def test_a_notebooks_function_runs_in_workers_and_again_when_it_changes(project,
     run(edited["mine"])
     assert len(project.calls()) == 4
     expected = edited["mine"](Views.of(toy.views).scaled("unit"), 3, 0)
-    assert (mvbench.load_results().labels("data", "mine") == expected).all()
+    assert (mvbench.load_results("experiment").labels("data", "mine") == expected).all()
 
     reader = cell("import numpy as np\ndef reader(views): return np.loadtxt('found.txt')")["reader"]
     for labels in (np.zeros(60), np.arange(60) % 3):
         np.savetxt("found.txt", labels)
         run(reader)
-        assert len(set(mvbench.load_results().labels("data", "reader")[0])) == len(set(labels))
+        assert len(set(mvbench.load_results("experiment").labels("data", "reader")[0])) == len(set(labels))
 
     with pytest.warns(UserWarning, match="some runs failed"):
         run(cell("def broken(views):\n    return 1 / 0  # my mistake", "<cell 3>")["broken"])
-    assert "return 1 / 0  # my mistake" in project.output("report.html", name="experiment")
+    assert "return 1 / 0  # my mistake" in project.output("partial/report.html", name="experiment")
 
 
 def test_objects_give_what_their_names_and_files_give(project, toy):
