@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -19,12 +20,32 @@ ANY = "**"
 """Stands for ``**kwargs`` among the names of parameters."""
 
 
+class Outcome(NamedTuple):
+    """What an `External` method returns."""
+
+    labels: Any
+    attributes: dict[str, Any]
+    untimed_seconds: float
+    """What went to starting its program and moving the data."""
+
+
+class External:
+    """A method in another language. It is called like a function of the views, and returns an `Outcome`."""
+
+    parameters: dict[str, Any]
+    """What `parameters` says of it."""
+    seed_names: tuple[str, ...] = ()
+    """Its further names for ``random_state``."""
+
+
 def is_clusterer(target: Any) -> bool:
     return inspect.isclass(target) and issubclass(target, Clusterer)
 
 
 def parameters(target: Callable, skip: int | None = None) -> dict[str, Any]:
     """Return the default of each parameter after the first ``skip``, which by default are a function's views."""
+    if isinstance(target, External):
+        return target.parameters
     skip = int(not inspect.isclass(target)) if skip is None else skip
     found = list(inspect.signature(target).parameters.values())[skip:]
     named = {p.name: p.default for p in found if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
@@ -102,7 +123,9 @@ class Adapter(Clusterer):
     Attributes
     ----------
     estimator_ : object
-        The fitted instance, if ``target`` is a class.
+        The fitted instance, if ``target`` is a class; the optional attributes, if it is `External`.
+    untimed_seconds_ : float
+        The part of the solve that was not the method's own work, if it is `External`.
     """
 
     target: Any = None
@@ -134,7 +157,11 @@ class Adapter(Clusterer):
 
     def _solve(self, views: Views) -> Solution:
         given = self._given(views)
-        if not inspect.isclass(self.target):
+        if isinstance(self.target, External):  # it cannot change the views, which need no copy
+            outcome = self.target(self._formatted(views), **self._arguments(given))  # type: ignore[operator]
+            labels, attributes, self.untimed_seconds_ = outcome
+            self.estimator_: Any = SimpleNamespace(**attributes)
+        elif not inspect.isclass(self.target):
             labels = self.target(self._copies(views), **self._arguments(given))
         else:
             self.estimator_ = model = self._instance(given)
@@ -145,9 +172,12 @@ class Adapter(Clusterer):
             labels = model.fit_predict(data, **{name: given[name] for name in given if name in wanted})
         return Solution(labels=checked_labels(labels, views.n_samples))
 
-    def _copies(self, views: Views) -> list[Any]:
+    def _formatted(self, views: Views) -> list[Any]:
         keep_sparse = getattr(self.target, "accepts_sparse", False)
-        return [X.copy() if keep_sparse or isinstance(X, np.ndarray) else dense(X) for X in views]
+        return [X if keep_sparse or isinstance(X, np.ndarray) else dense(X) for X in views]
+
+    def _copies(self, views: Views) -> list[Any]:
+        return [X.copy() if X is original else X for X, original in zip(self._formatted(views), views)]
 
 
 def _takes_one_matrix(model: Any) -> bool:

@@ -50,8 +50,13 @@ def _shaped(*shape: str) -> Callable[[Any, int], Matrix]:
 def _curves(value: Any, n_samples: int) -> dict[str, Array]:
     """Return each curve by its name, which is "" for a single one."""
     named = value if isinstance(value, Mapping) else {"": value}
-    curves = {str(name): [as_array(step).item() for step in curve] for name, curve in named.items()}
+    curves = {str(name): [as_array(step).item() for step in _steps(curve)] for name, curve in named.items()}
     return {name: np.array(curve, dtype=float) for name, curve in curves.items() if curve}
+
+
+def _steps(curve: Any) -> Any:
+    """Return a curve that is a matrix of one row, as in MATLAB, as that row."""
+    return curve[0] if isinstance(curve, np.ndarray) and curve.ndim == 2 and len(curve) == 1 else curve
 
 
 _READERS: dict[str, Callable[[Any, int], Any]] = {

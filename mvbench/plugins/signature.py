@@ -37,15 +37,17 @@ class Signature:
     """It checks its parameters or states its memory in code, which only its own process can run."""
     missing: str
     """What `missing_requirements` says."""
+    seed_names: tuple[str, ...] = ("random_state",)
+    """The names under which it gets the seed."""
 
     def accepts(self, name: str) -> bool:
         return name in self.names or (adapter.ANY in self.names and name not in adapter.SUPPLIED)
 
     def check(self, params: Mapping[str, Any]) -> dict[str, Any]:
         """Check the names of parameters, and the values of those that every method has."""
-        if "random_state" in params:
-            raise InputError("random_state is not a setting: each run gets its own seed")
         for name in params:
+            if name in self.seed_names:
+                raise InputError(f"{name} is not a setting: each run gets its own seed")
             if not self.accepts(name):
                 known = [name for name in self.names if name != adapter.ANY]
                 raise InputError(f"{self.info.label}: {unknown('parameter', name, known)}")
@@ -87,6 +89,7 @@ def describe(method: MethodRef) -> Signature:
         ignores=tuple(name for name in wanted if name not in takes),
         has_checks=hasattr(target, "memory_bytes"),
         missing=missing_requirements(info.requires),
+        seed_names=("random_state", *(target.seed_names if isinstance(target, adapter.External) else ())),
     )
 
 

@@ -1,13 +1,15 @@
 """From the events of one run to its `Usage`."""
 
 import functools
+import shutil
 from collections.abc import Iterable
 
 from mvbench.experiment.results.records import Usage
 from mvbench.experiment.usage import imports
 from mvbench.experiment.usage.installed import Installed
-from mvbench.experiment.usage.state import NODE, relative, stamp, state
+from mvbench.experiment.usage.state import LISTINGS, NODE, relative, stamp, state
 from mvbench.experiment.usage.watcher import Event, is_within
+from mvbench.plugins.programs.scripts import is_program
 from mvbench.plugins.reference import MethodRef
 
 CHANGED = "changed during the run"
@@ -40,7 +42,18 @@ class Recorder:
                 used[f"mvbench:{name}"] = state("mvbench", name)
             elif kind == "package" and f"library:{name}" not in used:
                 used[f"package:{name}"] = self._state("package", name)
+            elif kind == "interpreter":
+                used[f"program:{name}"] = self._state("program", name)
+            elif kind == "installed":
+                used[f"{NODE}file:{name}"] = state("file", name)
         return used if method.builtin else used | _on_disk(events, method, mirror)
+
+
+def remove_scratch(events: list[Event]) -> None:
+    """Remove the temporary folders that a process has left, as it does when it is killed."""
+    for event in events:
+        if event.kind == "scratch":
+            shutil.rmtree(event.name, ignore_errors=True)
 
 
 def outputs(events: list[Event]) -> list[str]:
@@ -63,8 +76,8 @@ def _on_disk(events: list[Event], method: MethodRef, mirror: str) -> Usage:
     for kind, path, value in events:
         if kind in ("read", "read or written"):
             entry, value = "file", state("file", path) if stamp(path) == value else CHANGED
-        elif kind in ("module", "path", "search", "listing"):
-            entry, value = kind.replace("search", "path"), state(kind, path) if kind == "listing" else value
+        elif kind in ("module", "path", "search", *LISTINGS):
+            entry, value = kind.replace("search", "path"), state(kind, path) if kind in LISTINGS else value
         else:
             continue
         if is_within(path, written):
@@ -74,6 +87,8 @@ def _on_disk(events: list[Event], method: MethodRef, mirror: str) -> Usage:
                 used.setdefault(f"{NODE}{entry}:{path}", value)
             continue
         used.setdefault(f"{entry}:{relative(path, method.folder)}", value)
+        if is_program(method.module):  # its working folder is its own
+            continue
         # A relative path, or one made from the working folder, means another file when that folder is another.
         if kind != "search" and not (kind == "module" and is_within(path, [method.folder])):
             used["cwd:"] = relative(method.cwd, method.folder)

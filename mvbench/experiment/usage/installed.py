@@ -10,6 +10,8 @@ import sysconfig
 from importlib import metadata
 from pathlib import Path
 
+from mvbench.plugins.programs import interpreters
+
 PACKAGE = Path(__file__).parents[2]
 _STANDARD_LIBRARY = tuple({sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")})
 _SCRIPTS = sysconfig.get_path("scripts")
@@ -53,6 +55,14 @@ def version_and_digest(name: str) -> str:
             with contextlib.suppress(OSError):
                 parts.append(text_digest(file.read_bytes()))
     return f"{number} ({digest(' '.join(parts).encode())[:8]})"
+
+
+def program_version(name: str) -> str:
+    """Return an interpreter's version with a hash of the drivers that it runs, or "" if it is not installed."""
+    if not (number := interpreters.BY_NAME[name].version()):
+        return ""
+    drivers = sorted(file for file in interpreters.DRIVERS.rglob("*") if file.is_file())
+    return f"{number} ({text_digest(b' '.join(file.read_bytes() for file in drivers))[:8]})"
 
 
 def _record(distribution: metadata.Distribution) -> list[str]:

@@ -10,12 +10,15 @@ from pathlib import Path
 
 from mvbench.experiment.results.records import Usage
 from mvbench.experiment.usage import installed
+from mvbench.plugins.programs.scripts import callable_files
 from mvbench.plugins.reference import MethodRef
 
 NODE = "node-"
 CONTENT = ("module", "file")
-ON_DISK = (*CONTENT, "path", "listing")
+LISTINGS = ("listing", "scripts", "tree")
+ON_DISK = (*CONTENT, "path", *LISTINGS)
 """The kinds whose name is a path."""
+VERSIONED = ("python", "library", "package", "program")
 Stamp = tuple[int, ...]
 real_stat = os.stat
 """In a plug-in's process, a `Watcher` puts its own function in the place of `os.stat`."""
@@ -50,6 +53,16 @@ def names_in(folder: str) -> list[str]:
     return sorted(entry.name for entry in Path(folder).iterdir() if entry.name != "__pycache__")
 
 
+def scripts_in(kind: str, folder: str) -> list[str]:
+    """Return the files that make up a state of the kind "scripts" or "tree"; none for any other kind."""
+    return list(callable_files(folder, deep=kind == "tree")) if kind in ("scripts", "tree") else []
+
+
+def _scripts_digest(kind: str, folder: str) -> str:
+    names = [relative(file, folder) for file in scripts_in(kind, folder)]
+    return installed.digest(repr(names).encode()) if names else ""
+
+
 def path_mode(path: str) -> int:
     """Return a path's type and permissions; 0 if there is no such path."""
     try:
@@ -68,10 +81,13 @@ _STATES: dict[str, Callable[[str], str]] = {
     "mvbench": installed.own_digest,
     "library": installed.version,
     "package": installed.version_and_digest,
+    "program": installed.program_version,
     "module": lambda path: installed.text_digest(Path(path).read_bytes()),
     "file": file_digest,
     "path": path_kind,
     "listing": lambda path: installed.digest(repr(names_in(path)).encode()),
+    "scripts": functools.partial(_scripts_digest, "scripts"),
+    "tree": functools.partial(_scripts_digest, "tree"),
 }
 
 
@@ -117,7 +133,7 @@ class Current:
         """Name each thing that is no longer as a run found it."""
         now = {key: found for key, was in used.items() if (found := self.here(key, method)) != was}
         # A cluster has libraries and files of its own, and the run would use those again.
-        theirs = [key for key in now if key.startswith(("python:", "library:", "package:", NODE))]
+        theirs = [key for key in now if key.partition(":")[0] in VERSIONED or key.startswith(NODE)]
         if self._ask_cluster and theirs:
             if unasked := [key for key in theirs if key not in self._on_cluster]:
                 self._on_cluster |= self._ask_cluster(unasked)
@@ -131,9 +147,10 @@ class Current:
 def describe(key: str, method: MethodRef, was: str = "", now: str = "") -> str:
     """Name a thing for a message, with its versions if it has any."""
     kind, name = key.split(":", 1)
-    if kind in ("python", "library", "package"):
+    if kind in VERSIONED:
         before, after = (text.partition(" ")[0] or "not installed" for text in (was, now))
         return (name or "Python") + (f" {before} to {after}" if before != after else "")
     if kind in ON_DISK:
-        return relative(absolute(name, method.folder), method.cwd)
+        path = relative(absolute(name, method.folder), method.cwd)
+        return f"the set of scripts in {path}/" if kind in ("scripts", "tree") else path
     return {"cwd": "the working folder", "mvbench": "mvbench's code"}.get(kind, name)

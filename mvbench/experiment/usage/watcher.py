@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 
 from mvbench.experiment.usage.installed import PACKAGE, Installed, text_digest
 from mvbench.experiment.usage.state import path_kind, path_mode, real_stat, stamp
+from mvbench.plugins.programs import journal
+from mvbench.plugins.programs.scripts import is_program
 from mvbench.plugins.reference import MethodRef
 
 SCRIPTS = (".m", ".R", ".r", ".jl", ".sh", ".py")
@@ -75,10 +77,13 @@ class Watcher:
         self._thread = threading.local()
 
     def install(self) -> None:
-        self._watch_modules()
-        self._watch_stat()
-        sys.meta_path.insert(0, self)
-        sys.addaudithook(self._audit)
+        if is_program(self.method.module):  # all the Python that runs is mvbench's, which says what counts
+            sys.addaudithook(lambda event, args: self._announced(*args) if event == journal.EVENT else None)
+        else:
+            self._watch_modules()
+            self._watch_stat()
+            sys.meta_path.insert(0, self)
+            sys.addaudithook(self._audit)
         for path in self.method.watched:
             self._read(path)
 
@@ -95,6 +100,18 @@ class Watcher:
             yield not before
         finally:
             self._thread.busy = before
+
+    def _announced(self, kind: str, name: str, value: Any) -> None:
+        """Note what a method in MATLAB or R uses."""
+        if kind in ("read", "read or written"):
+            self._read(name, kind)
+        elif kind == "written":
+            self._written(name)
+        elif kind == "path":
+            if self._relevant(name):
+                self._note(kind, name, path_kind(name))
+        else:
+            self._note(kind, name, text_digest(value) if kind == "module" else value)
 
     # Modules
 
