@@ -14,6 +14,8 @@ REST = ("varargin", "...")
 _STRUCT_ARGUMENT = re.compile(r"para?m?s?|parameters|opts?|options|settings|config|cfg|~", re.I)
 _STRUCT_OUTPUT = re.compile(r"info|extras?|details|stats|out(put)?|results?", re.I)
 """Names that stand for a struct even where the function only hands it on."""
+_AS_NUMBER = r"[-+*/^<>:]\s*{0}\b|\b{0}\s*(\.?[-+*/^<>]|=)"
+"""A name in arithmetic, or one that is given a default."""
 _DECLARATION = re.compile(r"^[ \t]*[%#]+[ \t]*mvbench:(.*=.*)", re.M)
 
 _M_COMMENT = re.compile(r"^[ \t]*[%#]\{[ \t]*$(?s:.*?)^[ \t]*[%#]\}[ \t]*$|\.\.\..*\n|[%#].*", re.M)
@@ -45,6 +47,8 @@ def read(file: Path, function: str) -> Header:
         use = r"(?<![\w.$]){0}(\$|\[\[\s+\]\]|\s*=\s*list\(\))"
     structs = {name for name in arguments + outputs if re.search(use.format(re.escape(name)), code)}
     structs.update(filter(_STRUCT_ARGUMENT.fullmatch, arguments), filter(_STRUCT_OUTPUT.fullmatch, outputs))
+    if len(arguments) == 3 and not re.search(_AS_NUMBER.format(re.escape(arguments[2])), code):
+        structs.add(arguments[2])  # as in f(X, k, params), under another name
     return Header(arguments, outputs, structs, _declared(text, file))
 
 

@@ -26,7 +26,9 @@ from mvbench.plugins.programs.interpreters import DRIVERS, Interpreter
 EVENT = "mvbench.used"
 _PACKAGE_FILES = ("Meta/package.rds", "packinfo/DESCRIPTION")
 """What marks an installed package of R or of Octave, and changes with its version."""
-_UNSEEN_CALL = re.compile(r"^[^%\n]*?\b(exist|isfile|addpath|matfile|read\w+|\w+read)\s*(\(.*)", re.M)
+_UNSEEN_CALL = re.compile(
+    r"^[^%\n]*?\b(exist|isfile|addpath|matfile|importdata|source|read\w+|\w+read)\s*(\(.*)", re.M
+)
 """MATLAB's functions that find or read a file without ``fopen`` or ``load``, with the rest of their line."""
 _QUOTED = re.compile(r"""(\(\s*)?['"]([\w./\\~:][^'"\0]*)['"]""")
 
@@ -94,9 +96,8 @@ class Journal:
                 _announce_package(Path(name))
                 self._owned[Path(name)] = Path(name) == self._home
             elif kind == "search":
-                for folder in filter(
-                    self._is_users, (_absolute(cwd, part) for part in name.split(os.pathsep))
-                ):
+                folders = (_absolute(cwd, part) for part in name.split(os.pathsep))
+                for folder in filter(self._is_users, folders):
                     self._searched[folder] = None
                     self._add_folder(folder, deep=False)
             elif self._is_users(path := _absolute(cwd, name)):
@@ -109,7 +110,7 @@ class Journal:
             fixed = next(place for place in (path, *path.parents) if not re.search(r"[*?]", str(place)))
             announce("path" if fixed == path else "listing", fixed)
         elif kind == "listings":
-            for folder in [str(path), *(parent for parent, _, _ in os.walk(path))]:
+            for folder in [path, *(Path(parent) for parent, _, _ in os.walk(path))]:
                 announce("listing", folder)
         elif kind != "read" or path not in self._scripts:
             announce(kind, path)
@@ -122,9 +123,8 @@ class Journal:
     def _is_users(self, path: Path) -> bool:
         """Tell the user's files from installed ones. Of a package, the file that has its version is announced."""
         if path not in self._owned:
-            self._owned[path] = not _announce_package(path) and (
-                path == path.parent or self._is_users(path.parent)
-            )
+            is_root = path == path.parent
+            self._owned[path] = not _announce_package(path) and (is_root or self._is_users(path.parent))
         return self._owned[path]
 
     def _add_folder(self, folder: Path, *, deep: bool) -> None:

@@ -30,7 +30,8 @@ class Program(External):
     seed_names = ("seed",)
 
     def __init__(self, file: Path, function: str) -> None:
-        self._file, self._function, self._is_r = file, function, file.name.endswith(scripts.R)
+        self._file, self._is_r = file, file.name.endswith(scripts.R)
+        self._function = function if self._is_r else file.stem
         announce("module", file, file.read_bytes())
         self._header = found = header.read(file, function)
         vars(self).update(found.declared)
@@ -45,8 +46,8 @@ class Program(External):
             self.requires = ["Rscript" if self._is_r else " or ".join(each.name for each in able)]
 
         arguments = found.arguments
-        if arguments[-1] in header.REST:
-            arguments = [*[*arguments[:-1], "X", "k"][: max(len(arguments) - 1, 2)], arguments[-1]]
+        if arguments[-1] in header.REST and len(arguments) < 3:  # it also takes the views or k
+            arguments = ["X", "k", arguments[-1]]
         self._n_leading, self._named = len(arguments[:2]), arguments[2:]
         open_ended = (name for name in self._named if name in found.structs or name in header.REST)
         self._struct = next((name for name in open_ended if name not in _SUPPLIED), None)
