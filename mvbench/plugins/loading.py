@@ -13,6 +13,8 @@ from types import ModuleType
 import numpy as np
 
 from mvbench.errors import InputError, unknown
+from mvbench.plugins.programs.program import Program
+from mvbench.plugins.programs.scripts import is_program
 from mvbench.plugins.reference import MethodRef
 
 
@@ -37,6 +39,8 @@ def load(method: MethodRef) -> Callable:
     """Return a method's class or function, or raise an InputError that says why there is none."""
     if method.builtin:
         return getattr(import_module(method.module), method.attribute)
+    if is_program(method.module):
+        return Program(Path(method.folder, method.module), method.attribute)
     place = method.name.rpartition(":")[0]
     try:
         is_file = method.module.endswith(".py")

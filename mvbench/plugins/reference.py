@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mvbench.errors import InputError
+from mvbench.plugins.programs.scripts import is_program, with_function
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,16 @@ class MethodRef:
 
 def is_plugin(name: str) -> bool:
     """Tell the name of a user's method from that of a built-in one."""
-    return ":" in name or name.endswith(".py")
+    return ":" in name or name.endswith(".py") or is_program(name)
 
 
 def locate(name: str, base: Path = Path(), watch: Sequence[str] = ()) -> MethodRef:
     """Return the plug-in that ``file.py:Name`` or ``package.module:Name`` means. Paths start at ``base``."""
-    module, colon, attribute = name.rpartition(":")
-    if not colon or not attribute.isidentifier():
+    module, colon, attribute = with_function(name).rpartition(":")
+    if not is_program(module) and (not colon or not attribute.isidentifier()):
         raise InputError(f"'{name}' must end with the class or function to run, as in my_method.py:Mine")
     folder = base.resolve()
-    if module.endswith(".py"):
+    if module.endswith(".py") or is_program(module):
         if not (file := base / Path(module).expanduser()).is_file():
             raise InputError(f"there is no file {file}")
         folder, module = file.resolve().parent, file.resolve().name

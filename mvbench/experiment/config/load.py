@@ -13,6 +13,7 @@ from mvbench.experiment.config import shipped, yamlfile
 from mvbench.experiment.config.schema import Config, RowSpec
 from mvbench.files import default_folder_name
 from mvbench.machine import bundled
+from mvbench.plugins.programs.scripts import with_function
 from mvbench.plugins.reference import is_plugin
 
 SETTINGS = ("scaling", "metrics", "nmi", "runs", "select", "budget", "timeout", "device")
@@ -117,7 +118,7 @@ def _validate(keys: dict[str, Any], where: str) -> Config:
 
 def _labelled(row: RowSpec) -> RowSpec:
     if row.labels is not None or is_plugin(row.name):
-        return row.model_copy(update={"label": row.label or row.name.rpartition(":")[2]})
+        return row.model_copy(update={"label": row.label or with_function(row.name).rpartition(":")[2]})
     name = look_up("method", row.name, methods.names())
     return row.model_copy(update={"name": name, "label": row.label or methods.get(name).info.label})
 

@@ -107,7 +107,9 @@ class DatasetSpec(_Keys, FileOptions):
 class RowSpec(_Keys):
     """An entry of ``methods``."""
 
-    name: str = Field("", description="A built-in method, `file.py:Name` or `package.module:Name`.")
+    name: str = Field(
+        "", description="A built-in method, `file.py:Name`, `package.module:Name`, `file.m` or `file.R:name`."
+    )
     label: str = Field("", description="The row's name in tables, `rows` and `params_from`.")
     params: dict[str, JsonValue] = Field({}, description="Fixed parameters.")
     grid: Grid | Literal["paper"] = Field(

@@ -11,11 +11,14 @@ from mvbench.experiment.estimate.probes import Cost, Probe, array_source
 from mvbench.experiment.execute.jobs import Job
 from mvbench.experiment.execute.runner import Runner, Work
 from mvbench.experiment.results.store import Store
+from mvbench.plugins.programs.scripts import is_program
 
 PROBING_SECONDS = 30.0
 """After the smallest subsamples, timing goes on for the square root of the estimate in seconds, up to this."""
 _EXPERIMENT_SECONDS, _TASK_SECONDS, _PLUGIN_SECONDS, _RUN_SECONDS = 2.0, 0.002, 0.025, 0.0002
 """The runner's own time: to start workers and write a folder, for a task, for a plug-in's process, and for a run."""
+_PROGRAM_SECONDS = 0.15
+"""What Octave or R takes to start."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,7 @@ def _wall_seconds(
             seconds = (cost.warm if is_warm else cost.cold) + len(task.seeds) * cost.assignment
             seconds = min(seconds, task.timeout or seconds)
             seconds += _TASK_SECONDS if task.method.builtin else _PLUGIN_SECONDS
+            seconds += _PROGRAM_SECONDS * is_program(task.method.module)
             shared += seconds / runner.at_once(job) + len(task.seeds) * _RUN_SECONDS
             longest = max(longest, seconds)
         total += max(shared, longest)

@@ -12,7 +12,7 @@ from pathlib import Path
 from mvbench.errors import InputError
 from mvbench.experiment.execute.messages import Answer, Bundle
 from mvbench.experiment.results.records import Usage
-from mvbench.experiment.usage.state import NODE, ON_DISK, Current, absolute, names_in, of_kind
+from mvbench.experiment.usage.state import NODE, ON_DISK, Current, absolute, names_in, of_kind, scripts_in
 from mvbench.experiment.usage.watcher import SCRIPTS, is_within
 from mvbench.plugins.reference import MethodRef
 
@@ -76,6 +76,7 @@ def _needed(kind: str, path: Path) -> Iterator[str]:
     if not path.exists():
         return
     yield str(path)
+    yield from scripts_in(kind, str(path))
     if path.is_dir() or path.name.endswith(SCRIPTS):
         folder = path if path.is_dir() else path.parent
         suffixes = "" if kind == "listing" else SCRIPTS if path.is_dir() else path.suffix

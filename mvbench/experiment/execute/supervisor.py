@@ -71,6 +71,7 @@ class _Child:
             self.process.join(_EXIT_SECONDS)
         family.end_child(self.process)
         self.read_log()
+        events.remove_scratch(self.events)
         self.requests.close()
         self.log.close()
 

@@ -81,7 +81,7 @@ def execute(method: MethodRef, fit: Fit, task: Task) -> list[Record]:
         warnings.simplefilter("always")
         start = perf_counter()
         model.solve(views)
-        solve_seconds = perf_counter() - start
+        solve_seconds = perf_counter() - start - getattr(model, "untimed_seconds_", 0)
         shown = _shown(model, task, n)
         of_solve, records = list(caught), []
         for seed in task.seeds:

@@ -11,7 +11,7 @@ from mvbench.errors import InputError
 from mvbench.experiment.config import shipped, yamlfile
 from mvbench.experiment.results.outline import Outline
 from mvbench.experiment.results.records import Record, Usage
-from mvbench.experiment.usage.state import CONTENT, Current, of_kind
+from mvbench.experiment.usage.state import CONTENT, LISTINGS, Current, of_kind
 from mvbench.plugins.reference import MethodRef
 
 _HEADER = """\
@@ -58,7 +58,7 @@ class Winners:
 def used_by_search(records: Iterable[Record]) -> Usage:
     """Return what a plug-in's winner depends on. Like any winner, it outlasts an upgrade of mvbench or NumPy."""
     used = {key: state for record in records for key, state in record.used.items()}
-    return of_kind(used, *CONTENT, "listing", "package")
+    return of_kind(used, *CONTENT, *LISTINGS, "package")
 
 
 def text(outline: Outline, earlier: Sequence[Winner] = ()) -> str:

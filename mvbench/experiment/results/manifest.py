@@ -63,7 +63,7 @@ def _versions(usages: Iterable[Usage]) -> dict[str, str]:
     for used in {id(used): used for used in usages}.values():
         for key, state in used.items():
             kind, _, name = key.partition(":")
-            if kind in ("python", "library", "package"):
+            if kind in ("python", "library", "package") or (kind == "program" and state):
                 found[name or kind].add(state.partition(" ")[0])
     return {
         name: ", ".join(sorted(found[name]))
