@@ -31,7 +31,9 @@ def bench_million() -> Iterator[Figure]:
         target = 60 if method == "smvsc" else None
         yield Figure(f"{label} on a million samples", large.seconds / unit(), "U", at_most=target, note=note)
         note = f"{small.seconds:.1f} s and {large.seconds:.1f} s"
-        yield Figure(f"{label}, a million over 100,000", large.seconds / small.seconds, "x", at_most=12, note=note)
+        yield Figure(
+            f"{label}, a million over 100,000", large.seconds / small.seconds, "x", at_most=12, note=note
+        )
 
 
 def whole_command(*words: str, cwd: str) -> tuple[float, float]:
@@ -41,7 +43,9 @@ def whole_command(*words: str, cwd: str) -> tuple[float, float]:
     command = psutil.Popen([sys.executable, "-m", "mvbench", *words], cwd=cwd, **quiet)
     while command.poll() is None:
         with contextlib.suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_full_info().pss for p in [command, *command.children(recursive=True)]))
+            peak = max(
+                peak, sum(p.memory_full_info().pss for p in [command, *command.children(recursive=True)])
+            )
         time.sleep(0.2)
     if command.returncode:
         raise RuntimeError(f"mvbench {' '.join(words)} ended with status {command.returncode}")
@@ -63,5 +67,7 @@ def bench_million_through_commands() -> Iterator[Figure]:
             seconds, peak = whole_command("run", f"{name}.yaml", "--jobs", "2", cwd=folder)
             title = f"mvbench run, a million in {name} precision, two workers"
             yield Figure(title, peak, "GB", at_most=8, note=f"four methods in {seconds:.0f} s")
-        seconds, peak = whole_command("cluster", "single.npz", "--method", "smvsc", "--clusters", "10", cwd=folder)
+        seconds, peak = whole_command(
+            "cluster", "single.npz", "--method", "smvsc", "--clusters", "10", cwd=folder
+        )
         yield Figure("mvbench cluster, SMVSC on a million", peak, "GB", at_most=8, note=f"{seconds:.0f} s")

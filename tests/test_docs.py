@@ -72,7 +72,9 @@ def test_cluster_offers_every_file_option():
 
 def test_reproduce_covers_the_papers_configs():
     assert set(papers.CONFIGS) == {
-        name for name in bundled_configs() if not name.startswith(("quickstart", "label-free", "missing-views", "scaling-up"))
+        name
+        for name in bundled_configs()
+        if not name.startswith(("quickstart", "label-free", "missing-views", "scaling-up"))
     }
 
 
