@@ -59,9 +59,8 @@ def in_folder(name: str, module: str, folder: Path, base: Path, watch: Sequence[
     """Return a plug-in's reference, with the caller's working folder and search path."""
     watched = tuple(file for pattern in watch for file in _matches(pattern, base))
     search_path = tuple(os.path.realpath(entry) for entry in sys.path if entry)
-    return MethodRef(
-        name, module, name.rpartition(":")[2], str(folder), str(Path.cwd()), search_path, watched
-    )
+    attribute = with_function(name).rpartition(":")[2]
+    return MethodRef(name, module, attribute, str(folder), str(Path.cwd()), search_path, watched)
 
 
 def _matches(pattern: str, base: Path) -> list[str]:
