@@ -3,15 +3,16 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mvbench.errors import InputError
+from mvbench.plugins.programs.scripts import is_program, with_function
 
 
 @dataclass(frozen=True)
 class MethodRef:
-    """Where a method is found. It holds only text, so that it travels to any worker."""
+    """Where a method is found. It holds only text and bytes, so that it travels to any worker."""
 
     name: str
     """A name in the registry, or a plug-in as the config spells it."""
@@ -26,6 +27,11 @@ class MethodRef:
     watched: tuple[str, ...] = ()
     """Files that count as used, whether or not the plug-in is seen to open them."""
 
+    pickled: bytes = field(default=b"", repr=False, compare=False)
+    """A method that was given as an object. `module` is then a hash of its content."""
+    sources: tuple[str, ...] = field(default=(), compare=False)
+    """The files that the code in it names, such as a notebook's cells."""
+
     @property
     def builtin(self) -> bool:
         return not self.folder
@@ -33,21 +39,27 @@ class MethodRef:
 
 def is_plugin(name: str) -> bool:
     """Tell the name of a user's method from that of a built-in one."""
-    return ":" in name or name.endswith(".py")
+    return ":" in name or name.endswith(".py") or is_program(name)
 
 
 def locate(name: str, base: Path = Path(), watch: Sequence[str] = ()) -> MethodRef:
     """Return the plug-in that ``file.py:Name`` or ``package.module:Name`` means. Paths start at ``base``."""
-    module, colon, attribute = name.rpartition(":")
-    if not colon or not attribute.isidentifier():
+    module, colon, attribute = with_function(name).rpartition(":")
+    if not is_program(module) and (not colon or not attribute.isidentifier()):
         raise InputError(f"'{name}' must end with the class or function to run, as in my_method.py:Mine")
     folder = base.resolve()
-    if module.endswith(".py"):
+    if module.endswith(".py") or is_program(module):
         if not (file := base / Path(module).expanduser()).is_file():
             raise InputError(f"there is no file {file}")
         folder, module = file.resolve().parent, file.resolve().name
+    return in_folder(name, module, folder, base, watch)
+
+
+def in_folder(name: str, module: str, folder: Path, base: Path, watch: Sequence[str]) -> MethodRef:
+    """Return a plug-in's reference, with the caller's working folder and search path."""
     watched = tuple(file for pattern in watch for file in _matches(pattern, base))
     search_path = tuple(os.path.realpath(entry) for entry in sys.path if entry)
+    attribute = with_function(name).rpartition(":")[2]
     return MethodRef(name, module, attribute, str(folder), str(Path.cwd()), search_path, watched)
 
 
