@@ -596,7 +596,7 @@ new-thyroid:
 
 square:
   title: Square
-  variant: a stand-in built from the paper's description, drawn anew for each run
+  variant: synthetic, drawn anew for each run
   source: generated
   samples: 262
   classes: 2
@@ -605,7 +605,7 @@ square:
 
 gauss-2:
   title: Gauss-2
-  variant: a stand-in built from the paper's description, drawn anew for each run
+  variant: synthetic, drawn anew for each run
   source: generated
   samples: 300
   classes: 2
@@ -614,7 +614,7 @@ gauss-2:
 
 gauss-3:
   title: Gauss-3
-  variant: a stand-in built from the paper's description, drawn anew for each run
+  variant: synthetic, drawn anew for each run
   source: generated
   samples: 350
   classes: 3

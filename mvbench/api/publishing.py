@@ -12,6 +12,7 @@ from mvbench.api.folders.ledger import Ledger
 from mvbench.experiment.plan import tuned
 from mvbench.experiment.results.results import Results
 from mvbench.experiment.results.store import Store
+from mvbench.papers import notes
 from mvbench.text import plain
 
 UNAVAILABLE, FAILED = 3, 4
@@ -47,6 +48,7 @@ def place(results: Results, root: Path, purpose: Purpose) -> Outcome:
     """Give an experiment its folder. A table with scores is never replaced by one that could not run."""
     folder = choosing.claim(root, purpose)
     results.outline.name, results.outline.work = folder.name, choosing.work_of(folder, purpose)
+    notes.add(results.outline, purpose.work)
     outcome, earlier = Outcome(results, folder), ledger.read(folder)
     nothing_ran = len(results.summary) > 0 and not _scored(results)
     if earlier and set(earlier.datasets) & set(outcome.postponed):

@@ -63,7 +63,7 @@ _BEGINNINGS: dict[Kind, dict[str, bytes]] = {
         "(runs|search|perturbed|timing).csv": rb"dataset,method,(params|point|kind|status),",
         "pairs.csv": rb"method,rival,wins,",
         "(table|statistics).md": rb"# ",
-        "table.tex": rb"% Needs \\usepackage\{booktabs\}",
+        r"(table|statistics|tables/[a-z0-9.-]+)\.tex": rb"% Needs \\usepackage\{booktabs\}",
         "tuned.yaml": rb"# Winners of mvbench",
         "manifest.json": rb'\{\s+"config"',
         _FIGURE.format("|".join([*FIGURES, "perturbation", "critical-difference"])): b"",
@@ -90,7 +90,7 @@ def is_output_name(name: str, kind: Kind) -> bool:
 def files_in(folder: Path) -> dict[str, Path]:
     return {
         path.relative_to(folder).as_posix(): path
-        for where in ("*", "figures/*")
+        for where in ("*", "figures/*", "tables/*")
         for path in folder.glob(where)
     }
 

@@ -16,7 +16,7 @@ from mvbench.machine import bundled
 from mvbench.plugins.programs.scripts import with_function
 from mvbench.plugins.reference import is_plugin
 
-SETTINGS = ("scaling", "metrics", "nmi", "runs", "select", "budget", "timeout", "device")
+SETTINGS = ("scaling", "metrics", "nmi", "runs", "select", "budget", "timeout", "device", "table")
 """The keys that pass from a parent as they are. Datasets, methods and tuned files are merged."""
 
 
@@ -117,7 +117,7 @@ def _validate(keys: dict[str, Any], where: str) -> Config:
 
 
 def _labelled(row: RowSpec) -> RowSpec:
-    if row.labels is not None or is_plugin(row.name):
+    if not row.runs_method or is_plugin(row.name):
         return row.model_copy(update={"label": row.label or with_function(row.name).rpartition(":")[2]})
     name = look_up("method", row.name, methods.names())
     return row.model_copy(update={"name": name, "label": row.label or methods.get(name).info.label})
@@ -145,4 +145,6 @@ def _merge(own: Config, parents: list[Config], tuned: list[str], *, inherit_rows
     labels = [row.label for row in rows.values()]
     shown = [look_up("row", label, labels) for label in own.rows] if inherit_rows else []
     merged["methods"] = [rows[fold(label)] for label in dict.fromkeys(shown or labels)]
+    if fold(own.focus) in rows.keys() - set(map(fold, shown or labels)):  # `rows` leaves it out
+        merged["focus"] = ""
     return own.model_copy(update=merged)
