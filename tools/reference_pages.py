@@ -13,6 +13,7 @@ import typer.main
 import mvbench
 from mvbench import data, errors, methods
 from mvbench.api.clustering import Clustering
+from mvbench.api.stored import ExperimentResults
 from mvbench.cli import app
 from mvbench.data import catalog
 from mvbench.experiment.config import schema, yamlfile
@@ -155,9 +156,10 @@ def public_names():
     """Return the documented functions and classes, by the module that offers them."""
     return {
         "mvbench": [
-            getattr(mvbench, name) for name in ("run", "reproduce", "cluster", "load_dataset", "score")
+            getattr(mvbench, name)
+            for name in ("run", "reproduce", "load_results", "cluster", "load_dataset", "score")
         ]
-        + [Clustering],
+        + [Clustering, ExperimentResults],
         "mvbench.data": [data.Dataset, data.read_labels, data.catalog, data.fetch, data.locate],
         "mvbench.methods": [methods.get, methods.names]
         + [getattr(methods, name) for name in ("Clusterer", "Info", "Solution", "Trace", "Views")],

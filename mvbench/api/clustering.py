@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -27,6 +27,8 @@ from mvbench.numerics.device import check_name
 from mvbench.numerics.views import Views
 from mvbench.report.cluster.findings import Findings, label_frame, report_files, summary, verdict
 from mvbench.report.render import escaping
+from mvbench.report.render.blocks import Block, Paragraph
+from mvbench.report.render.html import as_fragment
 from mvbench.text import plain
 
 _ALWAYS_WRITTEN = ("labels.csv", "markers.csv", "report.html")
@@ -46,9 +48,13 @@ class Clustering:
     """What the command prints."""
     model: Any
     """The fitted method or, for a plug-in, an object with its parameters and fitted attributes."""
+    _shown: Sequence[Block] = ()
 
     def __repr__(self) -> str:
         return self.summary
+
+    def _repr_html_(self) -> str:
+        return as_fragment([*map(Paragraph, self.summary.splitlines()), *self._shown])
 
 
 def cluster(
@@ -117,13 +123,13 @@ def cluster(
             notify(plain(note))
         found = _find(chosen, params, data, worker, notify)
 
-    labels = label_frame(found)
-    outputs = {"labels.csv": escaping.csv(labels), **report_files(found)}
+    labels, (written, picture) = label_frame(found), report_files(found)
+    outputs = {"labels.csv": escaping.csv(labels), **written}
     folder = choosing.claim(root, purpose)
     about = Ledger(kind="clustering", work=purpose.work[0], title=f"Clusters of {data.name}")
     writing.write(folder, about, outputs, notify, inputs=data.files)
     lines = [*summary(found), f"Labels: {folder / 'labels.csv'}", f"Report: {folder / 'report.html'}"]
-    return Clustering(labels, folder, "\n".join(lines), found.model)
+    return Clustering(labels, folder, "\n".join(lines), found.model, [picture])
 
 
 def _parameters(

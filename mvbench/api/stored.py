@@ -10,6 +10,8 @@ from mvbench.arrays import Array
 from mvbench.errors import InputError, look_up
 from mvbench.experiment.results.results import Results
 from mvbench.experiment.results.store import Store
+from mvbench.report.render.html import as_fragment
+from mvbench.report.tables.collection import main_tables
 
 
 class ExperimentResults:
@@ -60,6 +62,9 @@ class ExperimentResults:
 
     def __repr__(self) -> str:
         return report.table_text(self._results)
+
+    def _repr_html_(self) -> str:
+        return as_fragment(main_tables(self._results))
 
 
 def load_results(name: str | Path, *, out: str | Path = "results") -> ExperimentResults:

@@ -13,7 +13,7 @@ from mvbench.methods.auto.number import Evidence
 from mvbench.metrics import METRICS, score
 from mvbench.report.cluster.markers import markers
 from mvbench.report.render import escaping
-from mvbench.report.render.blocks import Block, Files, Heading, Paragraph, Table, picture_files
+from mvbench.report.render.blocks import Block, Files, Heading, Paragraph, Picture, Table, picture_files
 from mvbench.report.render.html import as_html
 from mvbench.text import plain
 
@@ -103,8 +103,8 @@ def _classified(found: Findings) -> tuple[Array, Array]:
     return found.data.labels[known], found.model.labels_[known]
 
 
-def report_files(found: Findings) -> Files:
-    """Return markers.csv, figures/ and report.html."""
+def report_files(found: Findings) -> tuple[Files, Picture]:
+    """Return markers.csv, figures/ and report.html; and the picture of the samples."""
     from mvbench.report.cluster import figures  # matplotlib is slow to import
 
     names = view_names(found.data)
@@ -113,7 +113,7 @@ def report_files(found: Findings) -> Files:
     blocks: list[Block] = [*map(Paragraph, summary(found)), *(Paragraph(f"Note: {note}") for note in notes)]
     blocks += [
         Heading("Clusters"),
-        figures.samples(found.survey, found.model.labels_),
+        samples := figures.samples(found.survey, found.model.labels_),
         figures.sizes(found.sizes, getattr(found.model, "confidence_", None)),
     ]
     if found.evidence is not None and len(found.evidence.candidates):
@@ -129,7 +129,7 @@ def report_files(found: Findings) -> Files:
     settings = ", ".join(f"{key}={value}" for key, value in sorted(found.params.items()))
     blocks += [Heading("Settings"), Paragraph(f"{found.method}: {settings}")]
     page = as_html(f"Clusters of {found.data.name}", blocks)
-    return {"markers.csv": escaping.csv(marks), **picture_files(blocks), "report.html": page}
+    return {"markers.csv": escaping.csv(marks), **picture_files(blocks), "report.html": page}, samples
 
 
 def _views_table(found: Findings, names: list[str]) -> Table:

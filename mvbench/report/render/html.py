@@ -4,7 +4,6 @@ import base64
 import functools
 import urllib.parse
 from collections.abc import Iterable
-from importlib import resources
 from typing import TYPE_CHECKING
 
 from mvbench.report.render import fitting
@@ -16,11 +15,15 @@ if TYPE_CHECKING:
 
 
 @functools.cache
-def _template() -> "jinja2.Template":
+def _environment() -> "jinja2.Environment":
     import jinja2
 
     environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+        loader=jinja2.PackageLoader("mvbench.report.render", ""),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
     environment.filters |= {
         "kind": lambda block: type(block).__name__,
@@ -29,10 +32,14 @@ def _template() -> "jinja2.Template":
         "panels": lambda table: fitting.split_columns(table, fitting.SCREEN),
         "quote": urllib.parse.quote,
     }
-    return environment.from_string(
-        (resources.files("mvbench.report.render") / "page.html").read_text(encoding="utf-8")
-    )
+    return environment
 
 
 def as_html(title: str, blocks: Iterable[Block]) -> str:
-    return _template().render(title=title, blocks=blocks)
+    return _environment().get_template("page.html").render(title=title, blocks=blocks)
+
+
+def as_fragment(blocks: Iterable[Block]) -> str:
+    """Return blocks for a notebook, which styles them itself. Its MathJax is told to leave names as text."""
+    body = _environment().get_template("blocks.html").render(blocks=blocks)
+    return f'<div class="tex2jax_ignore mathjax_ignore">\n{body}</div>'
