@@ -53,7 +53,11 @@ class Reuse:
 
 
 def lacks_picture(record: Record, run: Run) -> bool:
-    return run.picture and record.status == "ok" and record.affinity is None
+    """Tell whether a figure needs something that this run did not store."""
+    lacks_affinity = run.picture and record.affinity is None
+    return record.status == "ok" and (
+        lacks_affinity or (run.embedding == "needed" and record.embedding is None)
+    )
 
 
 def edited_meanwhile(records: Iterable[Record], method: Method, current: Current) -> list[str]:

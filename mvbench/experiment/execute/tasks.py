@@ -11,9 +11,9 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from mvbench.arrays import Array, Matrix, dense
-from mvbench.experiment.execute import memory
+from mvbench.experiment.execute import embeddings, memory
 from mvbench.experiment.execute.messages import Answer, Fit, Request
-from mvbench.experiment.results.records import Record, Status
+from mvbench.experiment.results.records import Embedding, Record, Status
 from mvbench.methods.base import Clusterer, ClusteringWarning
 from mvbench.numerics.device import namespace, to_device
 from mvbench.plugins import adapter, attributes
@@ -37,6 +37,7 @@ class Task:
     timed: bool = False
     picture_order: Array | None = None
     """If a figure wants the affinity, the order in which to draw the samples. The method never sees it."""
+    embedding: Embedding = ""
 
     @property
     def device(self) -> str:
@@ -98,7 +99,8 @@ def execute(method: MethodRef, fit: Fit, task: Task) -> list[Record]:
                     **shown,
                 )
             )
-            shown.pop("affinity", None)  # figures show the first run
+            for large in ("affinity", "embedding", "embedding_source"):
+                shown.pop(large, None)  # figures show the first run
     return records
 
 
@@ -116,6 +118,10 @@ def _shown(model: Clusterer, task: Task, n_samples: int) -> dict[str, Any]:
     }
     if task.picture_order is not None:
         shown["affinity"] = picture(found.get("affinity_"), task.picture_order)
+    if task.embedding:
+        shown |= embeddings.kept(
+            model, n_samples, task.params["n_clusters"], is_asked=task.embedding == "needed"
+        )
     return shown
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from mvbench.experiment.plan.methods import Method
 from mvbench.experiment.plan.variants import DataVariant
+from mvbench.experiment.results.records import Embedding
 
 
 def fingerprint(*parts: Any) -> str:
@@ -35,6 +36,8 @@ class Run:
     timed_on: str = ""
     """For a cold, isolated fit: the hardware."""
     picture: bool = False
+    """A figure needs its affinity."""
+    embedding: Embedding = ""
     key: str = field(init=False)
     """What is asked for. Which stored run answers it, if any, depends on what each one used."""
 

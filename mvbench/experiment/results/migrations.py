@@ -33,7 +33,13 @@ def _with_curves(text: str) -> str:
     return json.dumps(details | {"curves": {quantity: history} if history else {}})
 
 
-_STEPS = [_format_1, _format_2]
+def _format_3(db: sqlite3.Connection) -> None:
+    """A run may keep an embedding of some samples."""
+    for column in ("embedding", "embedding_rows"):
+        db.execute(f"ALTER TABLE runs ADD COLUMN {column} BLOB")
+
+
+_STEPS = [_format_1, _format_2, _format_3]
 VERSION = len(_STEPS)
 
 

@@ -10,6 +10,8 @@ Status = Literal["ok", "not run", "timed out", "out of memory", "failed"]
 """How a run ended. A cell shows the last of these that any of its runs has."""
 Usage = dict[str, str]
 """What a run used: the state of each thing, by ``kind:name``. `mvbench.experiment.usage` has the kinds."""
+Embedding = Literal["", "kept", "needed"]
+"""Whether a run stores an embedding. It is "kept" for later figures, but only one that is "needed" is worth a fit."""
 
 
 @dataclass(kw_only=True)
@@ -36,6 +38,12 @@ class Record:
     centers: Array | None = None
     affinity: Array | None = None
     """At most 400 x 400, samples ordered by class, where a figure asked; empty if the method has none."""
+    embedding: Array | None = None
+    """At most 1,000 x 50, for t-SNE, in one run of each cell; empty if the method has none."""
+    embedding_rows: Array | None = None
+    """The place in the file of each of its samples."""
+    embedding_source: str = ""
+    """The method's attribute that it comes from."""
     used: Usage = field(default_factory=dict)
 
     def repeated(self, key: str, seconds: float) -> "Record":

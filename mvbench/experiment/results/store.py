@@ -23,12 +23,14 @@ from mvbench.experiment.results.outline import Outline
 from mvbench.experiment.results.records import Record, Truth, Usage
 from mvbench.experiment.results.results import Results, references
 
-_COLUMNS = "key, status, details, labels, affinity, used, request"
-_OWN_COLUMN = ("id", "status", "labels", "affinity", "used")
+_LABEL = "<i4"
+_ARRAYS = {"labels": _LABEL, "affinity": "<f4", "embedding": "<f2", "embedding_rows": _LABEL}
+"""The fields of a record that are stored as compressed bytes, with their types."""
+_COLUMNS = f"key, status, details, {', '.join(_ARRAYS)}, used, request"
+_OWN_COLUMN = ("id", "status", *_ARRAYS, "used")
 """The fields of a record that are not among its details."""
 _SECONDS = '"seconds":'
 """Where the time stands in the details. Inside a JSON string these quotes would be escaped."""
-_LABEL, _PIXEL = "<i4", "<f4"
 _KEYS_PER_QUERY = 500
 
 
@@ -59,18 +61,21 @@ def _array(text: str | None) -> Array | None:
 def _row(record: Record) -> tuple:
     details = {name: value for name, value in vars(record).items() if name not in _OWN_COLUMN}
     text = json.dumps(details, default=np.ndarray.tolist)
-    return record.id, record.status, text, _pack(record.labels, _LABEL), _pack(record.affinity, _PIXEL)
+    return record.id, record.status, text, *(_pack(getattr(record, n), dtype) for n, dtype in _ARRAYS.items())
 
 
-def _fields(status: str, details: str, labels: bytes | None, affinity: bytes | None) -> dict[str, Any]:
+def _fields(status: str, details: str, blobs: Sequence[bytes | None]) -> dict[str, Any]:
     """Return the fields of a record that a row holds, but for its ID and its usage."""
     found = json.loads(details)
     found |= {name: np.array(found[name]) for name in ("view_weights", "centers") if found[name] is not None}
     found["curves"] = {name: np.array(curve) for name, curve in found["curves"].items()}
-    pixels = _unpack(affinity, _PIXEL)
-    side = 0 if pixels is None else round(len(pixels) ** 0.5)
-    square = None if pixels is None else pixels.reshape(side, side)
-    return found | {"status": status, "labels": _unpack(labels, _LABEL), "affinity": square}
+    found |= {name: _unpack(blob, dtype) for (name, dtype), blob in zip(_ARRAYS.items(), blobs)}
+    if (pixels := found["affinity"]) is not None:
+        found["affinity"] = pixels.reshape([round(len(pixels) ** 0.5)] * 2)
+    if (points := found["embedding"]) is not None:
+        n = len(found["embedding_rows"])
+        found["embedding"] = points.reshape(n, -1 if n else 0)
+    return found | {"status": status}
 
 
 class Store:
@@ -152,13 +157,13 @@ class Store:
         Runs under many seeds often differ only in their ID and their time. The rest is then decoded once, and shared.
         """
         decoded: dict[tuple, Record] = {}
-        for key, status, details, labels, affinity, used, request in rows:
+        for key, status, details, *blobs, used, request in rows:
             before, _, rest = details.partition(_SECONDS)
             seconds, _, after = rest.partition(",")
-            if first := decoded.get(alike := (status, before, after, labels, affinity, used)):
+            if first := decoded.get(alike := (status, before, after, *blobs, used)):
                 yield request, first.repeated(key, float(seconds))
             else:
-                fields = _fields(status, details, labels, affinity)
+                fields = _fields(status, details, blobs)
                 decoded[alike] = first = Record(id=key, used=self._usage(used), **fields)
                 yield request, first
 
@@ -191,7 +196,7 @@ class Store:
         with self._writing():
             self._db.executemany("INSERT OR IGNORE INTO usages (things, key) VALUES (?, ?)", keys.items())
             self._db.executemany(
-                f"INSERT OR IGNORE INTO runs ({_COLUMNS}, setting) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                f"INSERT OR IGNORE INTO runs ({_COLUMNS}, setting) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 rows,
             )
 
