@@ -10,6 +10,7 @@ from mvbench.report.render.blocks import (
     Files,
     Heading,
     Paragraph,
+    Picture,
     Prose,
     Table,
     TableEntry,
@@ -27,11 +28,12 @@ def page_files(results: Results, notify: Callable[[str], None]) -> Files:
     """Return figures/ and report.html. ``notify`` is told of each slow step."""
     outline, comparison = results.outline, Comparison(results)
     titles = dataset_titles(outline)
-    pictures = []
+    pictures: list[Picture | Paragraph] = []
+    panels: Files = {}
     if outline.figures or len(results.perturbed) or (comparison and comparison.friedman):
-        from mvbench.report.figures.sheets import draw_figures
+        from mvbench.report.figures.drawing import draw_figures
 
-        pictures = draw_figures(results, notify)
+        pictures, panels = draw_figures(results, notify)
     warnings = {
         (cell.label, cell.dataset): dict.fromkeys(
             w for run in cell.runs for w in results.records[run.key].warnings
@@ -61,7 +63,7 @@ def page_files(results: Results, notify: Callable[[str], None]) -> Files:
     }
     blocks: list[Block] = [*main_tables(results)]
     blocks += [block for name, parts in sections.items() if parts for block in (Heading(name), *parts)]
-    return picture_files(blocks) | {"report.html": as_html(title_of(results), blocks)}
+    return picture_files(blocks) | panels | {"report.html": as_html(title_of(results), blocks)}
 
 
 def document_files(name: str, title: str, blocks: list[Prose]) -> Files:
@@ -69,9 +71,15 @@ def document_files(name: str, title: str, blocks: list[Prose]) -> Files:
     return {f"{name}.md": as_markdown(title, blocks), f"{name}.html": as_html(title, blocks)}
 
 
-def index_page(findings: Mapping[str, str], experiments: Mapping[str, str]) -> str:
-    """Return a page that links to documents and to experiments' folders. Each is given by name, with its title."""
-    parts = {"Findings": (findings, "{}.html"), "Experiments": (experiments, "{}/report.html")}
+def index_page(
+    findings: Mapping[str, str], experiments: Mapping[str, str], clusterings: Mapping[str, str]
+) -> str:
+    """Return a page that links to documents and to folders' pages. Each is given by name, with its title."""
+    parts = {
+        "Findings": (findings, "{}.html"),
+        "Experiments": (experiments, "{}/report.html"),
+        "Clusterings": (clusterings, "{}/report.html"),
+    }
     tables = [
         Table(
             heading,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mvbench.experiment.config.figures import FIGURES
 from mvbench.experiment.results.outline import Cell, DatasetInfo, Outline, Perturbed, RowInfo, RunRef, Trial
 from mvbench.experiment.results.records import Record, Truth
 from mvbench.experiment.results.results import Results
@@ -62,6 +63,12 @@ def add_levels(results, dataset, label, levels, kind="noise_views"):
     ]
 
 
+def add_embedding(results, dataset, label):
+    """The first run keeps the points of every seventh sample."""
+    record, rows = results.records[results.cell(dataset, label).runs[0].key], np.arange(0, N, 7)
+    record.embedding, record.embedding_rows, record.embedding_source = POINTS[rows], rows, "embedding_"
+
+
 def everything(names=("A", "B", "C"), datasets=("one", "two", "three")):
     """An experiment with every table and figure, a failed cell and an unavailable dataset."""
     a, b, c = names
@@ -73,8 +80,8 @@ def everything(names=("A", "B", "C"), datasets=("one", "two", "three")):
         "centers": np.array([[0.1, 0.0], [4.0, 4.2]]),
         "affinity": np.kron(np.eye(2), np.ones((10, 10))),
     }
-    figures = ["affinity", "convergence", "sensitivity", "bars", "weights", "scatter"]
-    results = made(scores | {"gone": {}}, record=record, figures=figures, resample=0.8, title=a)
+    results = made(scores | {"gone": {}}, record=record, figures=list(FIGURES), resample=0.8, title=a)
+    add_embedding(results, datasets[0], a)
     add_search(
         results, datasets[0], a, [({"x": x, b: y}, 0.6 + x * y / 20) for x in (1, 2) for y in (1, 2, 3)]
     )

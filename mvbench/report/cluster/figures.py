@@ -1,6 +1,5 @@
 """The figures of a clustering's report. This module imports matplotlib."""
 
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,15 +7,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from scipy import sparse
-from sklearn.manifold import TSNE
 
 from mvbench.arrays import Array
 from mvbench.methods.auto.estimator import Survey
 from mvbench.methods.auto.features import joint_coordinates, principal_components
 from mvbench.methods.auto.number import Evidence
-from mvbench.report.figures.canvas import color, panels, render, style
+from mvbench.report.figures.canvas import COLUMN, panels, render, style
+from mvbench.report.figures.lettering import short
+from mvbench.report.figures.looks import color
+from mvbench.report.figures.plots import dots
+from mvbench.report.figures.tsne import tsne
 from mvbench.report.render.blocks import Picture
-from mvbench.text import plain
 
 _DRAWN = 1000
 _GREY = "0.6"
@@ -32,12 +33,11 @@ def samples(survey: Survey, labels: Array) -> Picture:
     flat = principal_components(X, 2)
     layouts = {"Principal components": np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))}
     if X.shape[1] > 2 and n >= 20:
-        tsne = TSNE(perplexity=min(30, n / 5), max_iter=500, angle=0.7, random_state=0)
-        layouts["t-SNE"] = tsne.fit_transform(X)
-    figure, axes = panels(len(layouts), (4.0, 3.6))
+        layouts["t-SNE"] = tsne(X)
+    figure, axes = panels(len(layouts), (COLUMN, 3.3))
     for ax, (title, points) in zip(axes, layouts.items()):
         _scatter(ax, points, labels[survey.order[:n]])
-        ax.set(title=title, xticks=[], yticks=[])
+        ax.set_title(title)
     which = "The samples" if n == len(labels) else f"{n:,} random samples of {len(labels):,}"
     caption = f"{which}, coloured by cluster. The positions do not depend on the clusters."
     if not data.present.all():
@@ -46,8 +46,7 @@ def samples(survey: Survey, labels: Array) -> Picture:
 
 
 def _scatter(ax: Axes, points: Array, labels: Array) -> None:
-    size = np.clip(4000 / len(points), 6, 28)
-    ax.scatter(points[:, 0], points[:, 1], c=[color(k) for k in labels], s=size, linewidths=0, alpha=0.85)
+    dots(ax, points, labels)
     if len(clusters := np.unique(labels)) <= 30:
         box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.75}
         for k in clusters:
@@ -58,7 +57,7 @@ def _scatter(ax: Axes, points: Array, labels: Array) -> None:
 @style()
 def sizes(counts: pd.Series, confidence: Array | None) -> Picture:
     """Draw the clusters' sizes and, if there is one, the spread of the confidence."""
-    figure, axes = panels(1 if confidence is None else 2, (4.0, 2.3))
+    figure, axes = panels(1 if confidence is None else 2, (COLUMN, 2.1))
     bars = axes[0].bar(counts.index, counts, color=[color(k) for k in counts.index])
     axes[0].set(xlabel="cluster", ylabel="samples")
     if len(counts) <= 12:
@@ -77,7 +76,7 @@ def sizes(counts: pd.Series, confidence: Array | None) -> Picture:
 @style()
 def number(evidence: Evidence) -> Picture:
     """Draw the score of each number of clusters, and the comparison with noise."""
-    figure, (left, right) = panels(2, (4.0, 2.5))
+    figure, (left, right) = panels(2, (COLUMN, 2.2))
     named = evidence.ranking[:4] if evidence.stable else []
     shown = evidence.candidates <= max([20, *(c + 5 for c in named)])
     colors = [color(0) if c in named[:1] else color(10) if c in named else _GREY for c in evidence.candidates]
@@ -104,22 +103,19 @@ def number(evidence: Evidence) -> Picture:
 def views(names: Sequence[str], weights: Array | None, agreement: Array) -> Picture:
     """Draw the views' weights, if the method has any, and their agreement."""
     m = len(names)
-    ticks, short = (
-        np.arange(m),
-        [textwrap.fill(plain(name), 24, max_lines=1, placeholder="…") for name in names],
-    )
-    figure, axes = panels(1 if weights is None else 2, (4.0, min(2.0 + 0.2 * m, 5)))
+    ticks, names = np.arange(m), [short(name, 24) for name in names]
+    figure, axes = panels(1 if weights is None else 2, (COLUMN, min(2.0 + 0.2 * m, 5)))
     caption = (
         "Agreement is 1 where two views give a sample the same neighbours, and 0 where they are unrelated."
     )
     if weights is not None:
         axes[0].barh(ticks, weights, color=color(0))
-        axes[0].set(xlabel="weight", yticks=ticks, yticklabels=short, ylim=(m - 0.5, -0.5))
+        axes[0].set(xlabel="weight", yticks=ticks, yticklabels=names, ylim=(m - 0.5, -0.5))
         caption = f"The weight that the method gave to each view. {caption}"
     ax = axes[-1]
     figure.colorbar(ax.imshow(agreement, vmin=0, vmax=1, cmap="Blues"), label="agreement")
-    ax.set_yticks(ticks, short)
-    ax.set_xticks(ticks, short, rotation=30, ha="right")
+    ax.set_yticks(ticks, names)
+    ax.set_xticks(ticks, names, rotation=30, ha="right")
     for (i, j), value in np.ndenumerate(agreement if m <= 7 else agreement[:0]):
         ax.text(j, i, f"{value:z.2f}", ha="center", va="center", color="w" if value > 0.6 else "k", size=7)
     return render(figure, "views", caption)
