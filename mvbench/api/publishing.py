@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mvbench import report
 from mvbench.api.console import Console
-from mvbench.api.folders import choosing, ledger, writing
+from mvbench.api.folders import choosing, index, ledger, writing
 from mvbench.api.folders.choosing import Purpose
 from mvbench.api.folders.ledger import Ledger
 from mvbench.experiment.plan import tuned
@@ -27,6 +27,11 @@ class Outcome:
     is_partial: bool = False
     is_held_back: bool = False
     """Its folder has scores on a dataset that is postponed, so nothing is written until that has run again."""
+
+    @property
+    def root(self) -> Path:
+        is_nested = self.is_partial and not self.is_held_back
+        return self.folder.parent.parent if is_nested else self.folder.parent
 
     @property
     def unavailable(self) -> list[str]:
@@ -73,7 +78,7 @@ def publish(
     inputs: Collection[Path] = (),
     tuned_files: Collection[str] = (),
 ) -> None:
-    """Name the failures, and write the table with its figures and page."""
+    """Name the failures, and write the table with its figures and page, and the index."""
     results, folder, outline = outcome.results, outcome.folder, outcome.results.outline
     for failure in results.failures:
         console.notify(
@@ -96,5 +101,6 @@ def publish(
         console.notify(f"kept the scores in {folder.parent}, which this run could not all compute")
     else:
         writing.clear(folder / PARTIAL, console.notify, inputs)
+    index.refresh(outcome.root, console.notify)
     tracebacks = any(failure.status == "failed" for failure in results.failures)
     console.notify(f"wrote {folder / 'report.html'}" + ", with the tracebacks" * tracebacks)

@@ -7,20 +7,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from mvbench import papers, report
+from mvbench import papers
 from mvbench.api.experiments import Experiment, Session
-from mvbench.api.folders import ledger, writing
-from mvbench.api.folders.ledger import Ledger
+from mvbench.api.folders import index, writing
 from mvbench.api.forecasts import describe_time
 from mvbench.api.publishing import FAILED, PARTIAL, Outcome
 from mvbench.errors import look_up
 from mvbench.experiment.config.load import bundled_configs
 from mvbench.papers import claims, committed, published
-from mvbench.report.render.blocks import Files
 
 DIFFERS = 1
-_DOCUMENTS = {"claims": claims, "published": published}
-_DOCUMENT_FILES = [f"{name}.{suffix}" for name in _DOCUMENTS for suffix in ("md", "html")]
 
 
 def run_all(
@@ -33,7 +29,7 @@ def run_all(
     """
     show, notify, root = session.console.show, session.console.notify, session.root
     names = [look_up("config", name, bundled_configs()) for name in names]
-    writing.check(root, ["index.html", *([] if names else _DOCUMENT_FILES)])
+    writing.check(root, [index.NAME, *([] if names else index.DOCUMENT_FILES)])
     experiments = {name: session.plan(bundled_configs()[name]) for name in names or papers.CONFIGS}
     infos = [dataset.info for experiment in experiments.values() for dataset in experiment.plan.datasets]
     missing = list(dict.fromkeys(info.name for info in infos if info.unavailable))
@@ -57,8 +53,8 @@ def run_all(
                 committed.record(name, outcome.results, record)
         if not names:
             _write_documents(root, outcomes, notify)
-        _write(root, {"index.html": _index(root)}, notify)
-        notify(f"wrote {root / 'index.html'}")
+        index.write(root, notify)
+        notify(f"wrote {root / index.NAME}")
         if distances:
             largest = max(distances.values())
             show(f"Largest distance from a committed mean, over {len(distances)} tables: {largest:.4f}")
@@ -109,20 +105,8 @@ def _write_documents(root: Path, outcomes: Mapping[str, Outcome], notify: Callab
         return
     results = {name: outcome.results for name, outcome in outcomes.items()}
     folder = root / PARTIAL if any(outcome.is_partial for outcome in outcomes.values()) else root
-    _write(folder, {**claims.files(results), **published.files(results)}, notify)
+    index.write_documents(root, folder, {**claims.files(results), **published.files(results)}, notify)
     notify(f"wrote {folder / 'claims.md'} and {folder / 'published.md'}")
-
-
-def _write(folder: Path, files: Files, notify: Callable[[str], None]) -> None:
-    writing.write(folder, Ledger(kind="index"), files, notify, keep=["index.html", *_DOCUMENT_FILES])
-
-
-def _index(root: Path) -> str:
-    findings = {
-        name: document.TITLE for name, document in _DOCUMENTS.items() if (root / f"{name}.html").is_file()
-    }
-    folders = {page.parent.name: ledger.read(page.parent) for page in sorted(root.glob("*/report.html"))}
-    return report.index_page(findings, {name: found.title for name, found in folders.items() if found})
 
 
 def reproduce(

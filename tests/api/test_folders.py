@@ -1,6 +1,7 @@
 """mvbench changes only files that it wrote, for the same piece of work."""
 
 import os
+import re
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 import pytest
 
-from mvbench.api.folders import choosing, ledger, writing
+from mvbench.api.folders import choosing, index, ledger, writing
 from mvbench.api.folders.choosing import Purpose
 from mvbench.api.folders.ledger import Ledger
 from mvbench.errors import InputError
@@ -26,14 +27,16 @@ def contents(folder):
 
 
 def test_files_of_an_earlier_version_go_and_the_users_stay(project):
-    project.run_here(project.config(SEARCH, select="oracle", figures=["bars"]))
+    project.run_here(project.config(SEARCH, select="oracle", figures=["bars"], metrics=["acc", "ri"]))
     folder = project.folder / "results/exp"
     assert {"search.csv", "tuned.yaml", "figures/bars.png"} <= contents(folder).keys()
+    assert "figures/panels/bars-toy-acc.pdf" in contents(folder)
     for name in ("timing.csv", "figures/affinity.png"):
         project.write(f"results/exp/{name}", "mine")
     project.run_here(project.config("fcm"))
     left = contents(folder)
     assert not {"search.csv", "tuned.yaml", "figures/bars.png"} & left.keys()
+    assert not (folder / "figures/panels").exists()
     assert left["timing.csv"] == left["figures/affinity.png"] == b"mine"
     assert (
         "timing.csv was not written by mvbench"
@@ -182,3 +185,41 @@ def test_reproduce_leaves_the_users_own_index_alone(project):
     assert (ran.status, "index.html was not written by mvbench" in ran.err) == (2, True)
     with pytest.raises(InputError):
         writing.write(project.folder, Ledger(kind="index"), {"index.html": ""}, print)
+
+
+def linked(root):
+    return re.findall(r'href="(.*?)/report.html"', (root / "index.html").read_text(encoding="utf-8"))
+
+
+def test_every_command_refreshes_the_index(project):
+    root = project.folder / "results"
+    project.run_here(project.config("fcm"))
+    assert linked(root) == ["exp"]
+    cluster(project, "toy.npz")
+    assert linked(root) == ["exp", "toy"]
+    shutil.rmtree(root / "toy")
+    project.call("report", "exp", "--set", "title=Another title")
+    assert linked(root) == ["exp"]
+    assert "Another title" in project.output("index.html", "")
+
+
+def test_a_run_leaves_alone_an_index_or_a_root_that_is_not_for_it(project):
+    project.write("site/index.html", "mine")
+    assert "index is not updated" in project.run_here(config := project.config("fcm"), "--out", "site").err
+    assert project.output("index.html", "", "site") == "mine"
+    before = contents(folder := project.folder / "site/exp")
+    assert "index is not updated" in project.run_here(config, "--out", "site/exp").err
+    assert before.items() <= contents(folder).items()
+
+
+def test_commands_that_end_together_are_all_in_the_index(tmp_path):
+    def end(name):
+        writing.write(tmp_path / name, Ledger(kind="experiment"), {"report.html": ""}, said.append)
+        index.refresh(tmp_path, said.append)
+
+    names, said = [f"exp-{k}" for k in range(8)], []
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(end, names))
+    assert linked(tmp_path) == names
+    index.refresh(tmp_path, said.append)  # the ledger knows the index that is there
+    assert said == []

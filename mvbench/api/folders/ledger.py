@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from mvbench.experiment.config.schema import FIGURES
+from mvbench.experiment.config.figures import FIGURES
 from mvbench.experiment.usage.installed import text_digest
 
 NAME = ".mvbench.json"
@@ -66,7 +66,8 @@ _BEGINNINGS: dict[Kind, dict[str, bytes]] = {
         "table.tex": rb"% Needs \\usepackage\{booktabs\}",
         "tuned.yaml": rb"# Winners of mvbench",
         "manifest.json": rb'\{\s+"config"',
-        _FIGURE.format("|".join([*FIGURES, "perturbation", "critical-difference"])): b"",
+        _FIGURE.format("|".join(FIGURES)): b"",
+        rf"figures/panels/({'|'.join(FIGURES)})[a-z0-9-]*\.pdf": rb"%PDF",
     },
     "clustering": {
         "report.html": _PAGE + b"Clusters of ",
@@ -90,7 +91,7 @@ def is_output_name(name: str, kind: Kind) -> bool:
 def files_in(folder: Path) -> dict[str, Path]:
     return {
         path.relative_to(folder).as_posix(): path
-        for where in ("*", "figures/*")
+        for where in ("*", "figures/*", "figures/panels/*")
         for path in folder.glob(where)
     }
 

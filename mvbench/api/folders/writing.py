@@ -84,5 +84,5 @@ def _keep_copy(path: Path) -> Path:
 def _remove(path: Path, top: Path) -> None:
     with contextlib.suppress(OSError):
         path.unlink()
-        if path.parent != top:
-            path.parent.rmdir()
+        for folder in itertools.takewhile(lambda folder: folder != top, path.parents):
+            folder.rmdir()
