@@ -36,6 +36,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
+    "figure.constrained_layout.wspace": 0.04,
     "hatch.linewidth": 0.4,
     "legend.frameon": False,
     "legend.borderpad": 0.1,

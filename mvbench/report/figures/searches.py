@@ -81,7 +81,7 @@ def flat(ax: Axes, surface: Surface) -> None:
     norm, colors = surface.norm, surface.colors
     image = ax.imshow(scores, cmap=colors, norm=norm, aspect="auto", interpolation="none")
     bar = ax.figure.colorbar(
-        image, ax=ax, format=scale.ticks, ticks=MaxNLocator(5, steps=[1, 2, 5]), pad=0.02, aspect=25
+        image, ax=ax, format=scale.ticks, ticks=MaxNLocator(8, steps=[1, 2, 5]), pad=0.02, aspect=25
     )
     bar.ax.tick_params(labelsize=SMALL)
     width = panel_width(ax) - 0.75 - max(inches(text, SMALL) for text in surface.ticks[0])
@@ -95,7 +95,7 @@ def flat(ax: Axes, surface: Surface) -> None:
     longest = max(inches(scale.text(value), SMALL) for value in (norm.vmin or 0, norm.vmax or 0))
     if len(down) == len(scores) and scores.shape[1] * (longest + 0.02) <= width:
         for i, j in np.argwhere(~np.isnan(scores)):
-            ink = "black" if colors(norm(scores[i, j]))[1] > 0.6 else "white"
+            ink = "black" if colors(norm(scores[i, j]))[1] > 0.68 else "white"
             text = scale.text(scores[i, j])
             ax.text(j, i, text, size=SMALL, color=ink, ha="center", va="center_baseline", in_layout=False)
 
