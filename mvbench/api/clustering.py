@@ -11,7 +11,7 @@ import pandas as pd
 
 from mvbench.api import fitting, purposes
 from mvbench.api.console import to_stderr
-from mvbench.api.folders import choosing, writing
+from mvbench.api.folders import choosing, index, writing
 from mvbench.api.folders.ledger import Ledger
 from mvbench.data import Dataset, load_dataset, preview
 from mvbench.errors import InputError
@@ -111,6 +111,7 @@ def cluster(
     folder = choosing.claim(root, purpose)
     about = Ledger(kind="clustering", work=purpose.work[0], title=f"Clusters of {data.name}")
     writing.write(folder, about, outputs, notify, inputs=data.files)
+    index.refresh(root, notify)
     lines = [*summary(found), f"Labels: {folder / 'labels.csv'}", f"Report: {folder / 'report.html'}"]
     return Clustering(labels, folder, "\n".join(lines), found.model)
 

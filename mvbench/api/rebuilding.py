@@ -10,6 +10,7 @@ from mvbench.api.console import Console
 from mvbench.api.folders.choosing import Purpose
 from mvbench.api.publishing import Outcome, place, publish, remember
 from mvbench.errors import InputError, fold, look_up
+from mvbench.experiment.config import figures
 from mvbench.experiment.config.load import bundled_configs, load_config
 from mvbench.experiment.config.schema import Config
 from mvbench.experiment.results import manifest
@@ -44,6 +45,7 @@ def rebuild(name: str, root: Path, overrides: Mapping[str, Any], console: Consol
             raise InputError(f"'{config.name}' has not been run under {root}; use `mvbench run {name}` first")
         results = store.results(source)
     _refuse_new_settings(overrides, config, results.outline)
+    figures.check([f.written() for f in config.figures], results.outline.rows, results.outline.datasets)
     results.outline = _only(rows, results.outline.model_copy(update=config.model_dump(include=shown)))
     outcome = place(results, root, purpose)
     if outcome.folder.name not in stored:

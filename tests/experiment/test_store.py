@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mvbench.experiment.results.migrations import VERSION
 from mvbench.experiment.results.records import Record
 from mvbench.experiment.results.store import Store, StoredRun
 
@@ -37,7 +38,7 @@ def test_a_store_of_format_1_opens_whole(store, writable):
     first = results.records[results.cell("iris", "GMC").runs[0].key]
     assert (first.affinity.shape, len(first.view_weights), len(first.curves)) == ((150, 150), 1, 1)
     assert [failure.error for failure in results.failures] == ["timed out after 2 s"]
-    assert version(store) == 1 + writable
+    assert version(store) == (VERSION if writable else 1)
     assert writable or store.read_bytes() == (OLD / "store.sqlite").read_bytes()
 
 

@@ -11,11 +11,13 @@ from pydantic import (
     Field,
     JsonValue,
     PrivateAttr,
+    model_serializer,
     model_validator,
 )
 
 from mvbench.data import FileOptions
 from mvbench.errors import look_up, unknown
+from mvbench.experiment.config.figures import FIGURES
 from mvbench.experiment.selection import DEFAULT, RULES
 from mvbench.files import folder_name
 from mvbench.metrics import METRICS
@@ -40,16 +42,6 @@ def _distinct(values: list) -> list:
 
 
 LIST, WORDS, DISTINCT = BeforeValidator(_listed), BeforeValidator(_words), AfterValidator(_distinct)
-FIGURES = {
-    "affinity": "no run stored an affinity",
-    "convergence": "no run recorded its iterations",
-    "sensitivity": "nothing was searched; give a grid, or pass --retune if a tuned file skipped it",
-    "bars": "there are no scores",
-    "weights": "no run weighted the views",
-    "scatter": "no dataset with scores has stored coordinates",
-    "scaling": "it needs `timing: true`, and datasets of several sizes",
-}
-"""The figures that a config can ask for, each with why there may be none. `mvbench.report.figures` draws them."""
 
 Select = Annotated[str, _one_of("selection rule", *RULES, DEFAULT)]
 Count = Annotated[int, Field(ge=1)]
@@ -137,6 +129,24 @@ class RowSpec(_Keys):
         return self
 
 
+class FigureSpec(_Keys):
+    """An entry of ``figures``."""
+
+    name: Annotated[str, _one_of("figure", *FIGURES)] = Field(
+        "", validate_default=True, description="The kind."
+    )
+    methods: Annotated[list[str], WORDS] = Field([], description="The labels of the rows to show, in order.")
+    metrics: Annotated[list[Annotated[str, _one_of("metric", *METRICS)]], WORDS, DISTINCT] = Field(
+        [], description="In place of the config's."
+    )
+    datasets: Annotated[list[str], WORDS] = Field([], description="The datasets to show, in order.")
+
+    @model_serializer
+    def written(self) -> str | dict[str, Any]:
+        picks = {key: value for key, value in self if value}
+        return picks if len(picks) > 1 else self.name
+
+
 class Perturbations(_Keys):
     """The value of ``perturb``."""
 
@@ -204,8 +214,8 @@ class Config(_Keys):
         None, description="Seconds that one task may take."
     )
     device: str = Field("cpu", description="`cpu`, `cuda` or `cuda:N`, for the methods that take a device.")
-    figures: Annotated[list[Annotated[str, _one_of("figure", *FIGURES)]], WORDS, DISTINCT] = Field(
-        [], description=f"Any of {', '.join(FIGURES)}."
+    figures: Annotated[list[FigureSpec], WORDS] = Field(
+        [], description=f"Any of {', '.join(FIGURES)}, or [entries](figures.md) that pick what they show."
     )
     layout: Annotated[str, _one_of("layout", "methods", "datasets")] = Field(
         "methods", description="`methods`: a table for each dataset. `datasets`: one table for all."

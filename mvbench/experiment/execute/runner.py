@@ -207,7 +207,7 @@ class Runner:
         """Add one job for each solve, unless it is plain that it cannot run here."""
         solves: dict[str, dict[int, Run]] = defaultdict(dict)
         for run in runs:
-            if run.picture or run.seed not in solves[run.solve]:
+            if run.picture or run.embedding or run.seed not in solves[run.solve]:
                 solves[run.solve][run.seed] = run
         for by_seed in solves.values():
             job, refusal = self._job([by_seed[seed] for seed in sorted(by_seed)], work.plan.config.timeout)
@@ -224,7 +224,8 @@ class Runner:
         order = (
             np.argsort(np.asarray(variant.data.labels)[variant.rows], kind="stable") if run.picture else None
         )
-        task = Task(method.ref, params, tuple(run.seed for run in runs), timeout, bool(run.timed_on), order)
+        seeds = tuple(run.seed for run in runs)
+        task = Task(method.ref, params, seeds, timeout, bool(run.timed_on), order, run.embedding)
         is_local = task.timed or not self.scheduler
         with located(run.title):
             needed = method.memory_bytes(params, n, dims)
@@ -259,6 +260,8 @@ class Runner:
                         for run, record in zip(job.runs, records):
                             if record.labels is not None:
                                 record.labels = job.variant.in_file_order(record.labels)
+                            if record.embedding is not None:
+                                record.embedding_rows = job.variant.rows[: len(record.embedding)]
                             last_used = record.used = last_used if record.used == last_used else record.used
                             work.records[run.key] = record
                             keys = (run.key, run.setting.key) if is_reusable(record) else (None, None)
@@ -274,7 +277,9 @@ class Runner:
 
 @functools.lru_cache(1)
 def _blank(n_samples: int) -> Record:
-    return Record(labels=np.zeros(n_samples, dtype=int), affinity=np.zeros((0, 0)))
+    return Record(
+        labels=np.zeros(n_samples, dtype=int), affinity=np.zeros((0, 0)), embedding=np.zeros((0, 0))
+    )
 
 
 def changed(things: Iterable[str]) -> str:

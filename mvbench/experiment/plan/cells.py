@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mvbench.errors import InputError
+from mvbench.experiment.config import figures
 from mvbench.experiment.config.schema import Config
 from mvbench.experiment.plan import grids
 from mvbench.experiment.plan.datasets import LoadedDataset
@@ -169,7 +170,10 @@ class CellPlan:
 
         levels = config.perturb.levels() if config.perturb else []
         runs = repeats() + [run for kind, level in levels for run in repeats(kind, level)]
-        runs[0].picture = "affinity" in config.figures
+        asked = figures.asked([f.written() for f in config.figures], self.row.info, self.dataset.info)
+        runs[0].picture, runs[0].embedding = "affinity" in asked, "needed" if "tsne" in asked else "kept"
+        if cell.search and config.runs > 1 and "tsne" not in asked:
+            runs[1].embedding = "kept"  # the search has already made the first run, without one
         if config.timing:
             runs.append(Run(setting, self.dataset.variant(), 0, self.title, timed_on=manifest.processor()))
         references = _references(runs, (yield runs))

@@ -8,6 +8,7 @@ import numpy as np
 
 from mvbench.data import label_file, read_labels
 from mvbench.errors import InputError, fold, look_up
+from mvbench.experiment.config import figures
 from mvbench.experiment.config.schema import MAX_TASKS
 from mvbench.experiment.plan.cells import CellPlan, Context, Steps
 from mvbench.experiment.plan.datasets import DatasetLoader, LoadedDataset, catalog_name, truth_of
@@ -37,6 +38,8 @@ class Plan:
         opened = [loader.open(spec, describe_only=not self.rows) for spec in config.datasets]
         self.datasets = [data.postponed() if data.info.name in postponed else data for data in opened]
         self._check_datasets()
+        written = [figure.written() for figure in config.figures]
+        figures.check(written, [row.info for row in self.rows], [data.info for data in self.datasets])
         self.inputs = [file for dataset in self.datasets if dataset.draws for file in dataset.draws[0].files]
         """The files of data and of labels."""
         self._records: dict[str, Record] = {}
@@ -173,7 +176,9 @@ class Plan:
             ),
         )
         truths = {
-            data.checksum: truth_of(data, with_points="scatter" in config.figures and draw == 0)
+            data.checksum: truth_of(
+                data, with_points=draw == 0 and any(f.name == "scatter" for f in config.figures)
+            )
             for dataset in self.datasets
             for draw, data in dataset.draws.items()
             if self.rows

@@ -120,7 +120,7 @@ class Outline(BaseModel):
     title: str = ""
     metrics: list[str]
     nmi: str = "arithmetic"
-    figures: list[str] = []
+    figures: list[str | dict[str, Any]] = []
     layout: str = "methods"
     table: TableStyle = TableStyle()
     focus: str = ""

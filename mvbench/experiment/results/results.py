@@ -60,6 +60,12 @@ class Results:
     _scores: dict[tuple, dict[str, float]] = field(default_factory=dict, init=False, repr=False)
     _statuses: dict[int, tuple[list[RunRef], Status]] = field(default_factory=dict, init=False, repr=False)
 
+    def shown_as(self, **changes: Any) -> "Results":
+        """Return the same runs under an outline with other values for some fields. Nothing is scored again."""
+        other = Results(self.outline.model_copy(update=changes), self.records, self.truths)
+        other._scores = self._scores
+        return other
+
     def cell(self, dataset: str, label: str) -> Cell:
         return self._cells[dataset, label]
 
