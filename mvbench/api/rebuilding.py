@@ -10,6 +10,7 @@ from mvbench.api.console import Console
 from mvbench.api.folders.choosing import Purpose
 from mvbench.api.publishing import Outcome, place, publish, remember
 from mvbench.errors import InputError, fold, look_up
+from mvbench.experiment.config import figures
 from mvbench.experiment.config.load import bundled_configs, load_config
 from mvbench.experiment.config.schema import Config
 from mvbench.experiment.plan import presentation
@@ -46,7 +47,9 @@ def rebuild(name: str, root: Path, overrides: Mapping[str, Any], console: Consol
             raise InputError(f"'{config.name}' has not been run under {root}; use `mvbench run {name}` first")
         results = store.results(source)
     _refuse_new_settings(overrides, config, results.outline)
-    results.outline = _only(rows, presentation.applied(results.outline, config, shown, console.notify))
+    outline = presentation.applied(results.outline, config, shown, console.notify)
+    figures.check([figure.written() for figure in config.figures], outline.rows, outline.datasets)
+    results.outline = _only(rows, outline)
     outcome = place(results, root, purpose)
     if outcome.folder.name not in stored:
         remember(outcome, root)
