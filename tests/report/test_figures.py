@@ -112,9 +112,9 @@ def test_bars_print_the_tables_numbers(drawn):
     assert texts(drawn(results)["bars"].axes[0].texts) == [*in_table, "failed"]
 
 
-def test_scores_and_their_axes_follow_the_tables_unit(drawn, monkeypatch):
-    monkeypatch.setattr(lettering, "score_text", lambda value, *_: f"{100 * value:.1f}")
-    results = made({"x": {"A": 0.9}}, figures=["bars", "sensitivity"], metrics=["acc"])
+def test_scores_and_their_axes_follow_the_tables_unit(drawn):
+    style = {"percent": True, "digits": 1}
+    results = made({"x": {"A": 0.9}}, figures=["bars", "sensitivity"], metrics=["acc"], table=style)
     add_search(results, "x", "A", [({"a": a, "b": b}, 0.5 + a * b / 10) for a in (1, 2) for b in (1, 2)])
     figures = drawn(results)
     [bars], (matrix, colours) = figures["bars"].axes, figures["sensitivity"].axes
@@ -122,6 +122,13 @@ def test_scores_and_their_axes_follow_the_tables_unit(drawn, monkeypatch):
     assert texts(bars.get_xticklabels())[:2] == ["0", "20"]
     assert texts(matrix.texts) == ["60.0", "70.0", "70.0", "90.0"]
     assert {"70", "80"} <= set(texts(colours.get_yticklabels()))
+
+
+def test_a_quoted_score_has_a_bar_that_says_so(drawn):
+    scores = {name: {"A": 0.9, "B": []} for name in "xy"}
+    results = made(scores, rows={"B": {"quoted": True, "method": ""}}, figures=["bars"], metrics=["acc"])
+    results.cell("x", "B").quoted, results.cell("y", "B").quoted = {"acc": [0.75]}, {}
+    assert texts(drawn(results)["bars"].axes[0].texts) == ["0.900", "0.900", "0.750 (quoted)", "not quoted"]
 
 
 def test_a_bar_in_three_dimensions_is_as_tall_as_its_score():

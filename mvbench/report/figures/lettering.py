@@ -15,7 +15,7 @@ from matplotlib.ticker import Formatter
 
 from mvbench.experiment.results.outline import Outline
 from mvbench.report.figures.canvas import SMALL, TEXT
-from mvbench.report.wording import metric_title, score_text
+from mvbench.report.wording import is_percentage, metric_title, score_text
 from mvbench.text import plain
 
 LINE = 0.125
@@ -132,7 +132,7 @@ class Scale:
 
     @property
     def ticks(self) -> WholeTicks:
-        return WholeTicks(unit=float(self.text(1)))
+        return WholeTicks(unit=100 if is_percentage(self.metric, self.outline) else 1)
 
     @property
     def title(self) -> str:

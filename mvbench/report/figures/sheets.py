@@ -142,9 +142,19 @@ def _bars_of(results: Results, metric: str) -> dict[tuple[str, str], bars.Bar]:
     """Return each cell's bar by its dataset and label, or nothing if no cell has a score."""
     mean, std, found = means(results, metric), means(results, metric, "std"), {}
     for cell in results.outline.cells if mean.notna().any(axis=None) else []:
-        place, status = (cell.dataset, cell.label), results.status(cell)
-        text = Scale(metric, results.outline).text(mean.loc[place]) if status == "ok" else status
-        found[place] = bars.Bar(mean.loc[place], std.loc[place], text)
+        place, status, scale = (
+            (cell.dataset, cell.label),
+            results.status(cell),
+            Scale(metric, results.outline),
+        )
+        if cell.quoted is None:
+            text = scale.text(mean.loc[place]) if status == "ok" else status
+            found[place] = bars.Bar(mean.loc[place], std.loc[place], text)
+        else:
+            score, spread, *_ = *cell.quoted.get(metric, [np.nan]), np.nan
+            found[place] = bars.Bar(
+                score, spread, "not quoted" if np.isnan(score) else f"{scale.text(score)} (quoted)"
+            )
     return found
 
 
@@ -203,7 +213,7 @@ def _tsne(results: Results, _: Looks) -> Parts:
     lacking: dict[str, list[str]] = {}
     for names in [[name] for name in titles] if len(outline.rows) > 1 else [list(titles)]:
         panels, sources, subsample = [], {}, ""
-        for cell in (cell for cell in outline.cells if cell.dataset in names):
+        for cell in (cell for cell in outline.cells if cell.dataset in names and cell.quoted is None):
             run = next((run for run in cell.runs if results.records[run.key].embedding is not None), None)
             record = results.records[run.key] if run else Record()
             if (
