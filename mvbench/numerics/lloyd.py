@@ -1,35 +1,90 @@
-"""Lloyd's algorithm from random samples, as the programs of the anchor-based methods run it."""
+"""Lloyd's algorithm from random samples, as the programs of the anchor-based methods run it.
+
+A pass assigns the samples and then averages them, until no label changes. Empty clusters, in ascending order, take
+the samples farthest from their centres. The spherical form assigns by the largest inner product and gives each
+mean length 1; it scales neither the samples nor the first centres.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from mvbench.arrays import Array, Matrix, dense
-from mvbench.numerics.neighbors import sq_distances
+from mvbench.arrays import Array, Matrix
+from mvbench.numerics.assignment import Assignment, batches, misfits, worst_fitted
+from mvbench.numerics.points import Points
+from mvbench.numerics.scaling import unit_rows
+from mvbench.numerics.ties import first_largest
 
 
 class Partition(NamedTuple):
+    """The labels, and the (k, d) float64 means of the clusters. One that a refill left empty has zeros."""
+
     labels: Array
     centers: Array
 
 
-def lloyd(X: Matrix, k: int, *, max_iter: int, n_init: int, rng: np.random.Generator) -> Partition:
-    """Return the best of ``n_init`` starts from k distinct samples, by the sum of unsquared distances."""
-    n = X.shape[0]
-    best: tuple[float, Partition | None] = (np.inf, None)
-    for _ in range(n_init):
-        centers, labels = dense(X[rng.choice(n, k, replace=False)]), np.full(n, -1)
-        for _ in range(max_iter):
-            D = sq_distances(X, centers)
-            last, labels = labels, D.argmin(axis=1)
-            empty = np.setdiff1d(np.arange(k), labels)
-            labels[np.argsort(-D.min(axis=1), kind="stable")[: len(empty)]] = empty
-            members = sparse.csr_array((np.ones(n, X.dtype), (labels, np.arange(n))), (k, n))
-            centers = dense(members @ X) / np.maximum(members.sum(axis=1), 1)[:, None]
-            if (last == labels).all():
-                break
-        cost = np.sqrt(D[np.arange(n), labels]).sum()
-        best = min(best, (cost, Partition(labels, centers)), key=lambda run: run[0])
-    assert best[1]
-    return best[1]
+def lloyd(
+    X: Matrix, k: int, *, max_iter: int, n_init: int, rng: np.random.Generator, spherical: bool = False
+) -> Partition:
+    """Return the best of ``n_init`` starts from k distinct random samples."""
+    return lloyd_from(X, draw_starts(X.shape[0], k, n_init, rng), max_iter=max_iter, spherical=spherical)
+
+
+def draw_starts(n: int, k: int, n_init: int, rng: np.random.Generator) -> Array:
+    """Return (n_init, k) indices of samples, distinct within each start."""
+    return np.array([rng.choice(n, k, replace=False) for _ in range(n_init)])
+
+
+def lloyd_from(X: Matrix, starts: Array, *, max_iter: int, spherical: bool = False) -> Partition:
+    """Return the best run from (n_init, k) indices of samples.
+
+    That is the first with the least sum of unsquared distances, or with the largest sum of inner products.
+    """
+    points, costs, runs = Points([X], spherical=spherical), [], []
+    for batch in batches(points, starts.shape[1], len(starts)):
+        labels, centers = _run(points, points.at(starts[batch]), max_iter)
+        costs += list(_costs(points, centers, labels)) if len(starts) > 1 else [0]
+        runs += zip(labels, centers)
+    labels, centers = runs[first_largest(-np.array(costs), axis=0)]
+    return Partition(labels.astype(np.intp), centers + points.origin)
+
+
+def _run(points: Points, centers: Array, max_iter: int) -> tuple[Array, Array]:
+    """Return the last labels and centres of each start."""
+    state, running = Assignment(points, *centers.shape[:2]), np.arange(len(centers))
+    final_labels, final_centers = np.empty_like(state.labels), np.empty_like(centers)
+    for step in range(1, max_iter + 1):
+        last = state.labels
+        state.assign(centers)
+        _refill(state, centers)
+        centers = _centers(state)
+        going = (state.labels != last).any(axis=1) & (step < max_iter)
+        final_labels[running[~going]], final_centers[running[~going]] = state.labels[~going], centers[~going]
+        if not going.any():
+            break
+        state.keep(going)
+        centers, running = centers[going], running[going]
+    return final_labels, final_centers
+
+
+def _refill(state: Assignment, centers: Array) -> None:
+    if state.counts.all():
+        return
+    labels = state.labels.copy()
+    for start in np.flatnonzero(~state.counts.all(axis=1)):
+        empty = np.flatnonzero(state.counts[start] == 0)
+        labels[start, worst_fitted(state.points, centers[start], labels[start], len(empty))] = empty
+    state.relabel(labels)
+
+
+def _centers(state: Assignment) -> Array:
+    if state.points.spherical:
+        return unit_rows(state.sums.reshape(-1, state.points.d)).reshape(state.sums.shape)
+    means = state.means()
+    means[state.counts == 0] = -state.points.origin
+    return means
+
+
+def _costs(points: Points, centers: Array, labels: Array) -> Array:
+    blocks = misfits(points, centers, labels)
+    return np.sum([(D if points.spherical else np.sqrt(abs(D))).sum(axis=1) for D in blocks], axis=0)
