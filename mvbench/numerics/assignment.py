@@ -89,6 +89,11 @@ class Assignment:
         self._due[labels != self.labels] = 0
         self._update(labels.astype(self.labels.dtype))
 
+    def worst_fitted(self, start: int, centers: Array, count: int) -> Array:
+        """Return the samples of a start that are farthest from their own of (k, d) centres, farthest first."""
+        distances = np.hstack(list(misfits(self.points, centers[None], self.labels[start, None])))[0]
+        return np.argsort(-ranks(distances), kind="stable")[:count]
+
     def _search(self, labels: Array, starts: Array, centers: Array, subset: Array | None) -> None:
         """Write the labels of some starts, for a subset of the rows or for all, and note how long they hold."""
         points, n = self.points, self.points.n if subset is None else len(subset)
@@ -109,7 +114,7 @@ class Assignment:
                 D = scores(rows)
                 least = D.min(axis=1)
                 least += _error(points, points.sq_norms[rows], least, longest, offset=0)
-                labels[starts[:, None], rows] = _first(D <= least[:, None])
+                labels[starts[:, None], rows] = _first(least[:, None] >= D)
 
     def _update(self, labels: Array) -> None:
         """Take new labels, and move the rows that changed between the sums."""
@@ -150,12 +155,6 @@ def misfits(points: Points, centers: Array, labels: Array) -> Iterator[Array]:
         yield np.where(abs(own) <= error, 0, own)
 
 
-def worst_fitted(points: Points, centers: Array, labels: Array, count: int) -> Array:
-    """Return the samples that are farthest from their own of (k, d) centres, farthest first."""
-    distances = np.hstack(list(misfits(points, centers[None], labels[None])))[0]
-    return np.argsort(-ranks(distances), kind="stable")[:count]
-
-
 def _longest(points: Points, centers: Array) -> float:
     """Return the greatest length of a centre, on which only the error of an inner product depends."""
     return float(np.linalg.norm(centers, axis=2).max()) if points.spherical else 0
@@ -182,7 +181,7 @@ def _nearest(points: Points, rows: Rows, D: Array, longest: float) -> tuple[Arra
     """Return the labels of least score, and how far the centres may move before they change. D is spoilt."""
     (starts, k, n), sq_norms = D.shape, points.sq_norms[rows].astype(D.dtype)
     least = D.min(axis=1)
-    labels = _first(D == least[:, None])
+    labels = _first(least[:, None] == D)
     D.reshape(-1)[(labels + k * np.arange(starts)[:, None]) * n + np.arange(n)] = np.inf
     second = D.min(axis=1) if k > 1 else least + np.sqrt(np.finfo(D.dtype).max)
     error = _error(points, sq_norms, least, longest, offset=points.offset_norm)

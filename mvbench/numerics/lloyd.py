@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mvbench.arrays import Array, Matrix
-from mvbench.numerics.assignment import Assignment, batches, misfits, worst_fitted
+from mvbench.numerics.assignment import Assignment, batches, misfits
 from mvbench.numerics.points import Points
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.ties import first_largest
@@ -73,7 +73,7 @@ def _refill(state: Assignment, centers: Array) -> None:
     labels = state.labels.copy()
     for start in np.flatnonzero(~state.counts.all(axis=1)):
         empty = np.flatnonzero(state.counts[start] == 0)
-        labels[start, worst_fitted(state.points, centers[start], labels[start], len(empty))] = empty
+        labels[start, state.worst_fitted(start, centers[start], len(empty))] = empty
     state.relabel(labels)
 
 
