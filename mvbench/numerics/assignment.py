@@ -8,17 +8,20 @@ The labels are those of double precision, with ties to the lower index. Four thi
 - The sums of the clusters are updated from the rows that changed.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, dense, row_blocks
-from mvbench.numerics.points import Points, Rows
+from mvbench.numerics.points import Points, Rows, copied_bytes
 from mvbench.numerics.ties import ranks
 
-_BATCH = 2**25
-"""The most labels, and eight times the most coordinates of centres, that the starts of one batch hold."""
+_BATCH_LABELS, _BATCH_COORDINATES = 2**25, 2**18
+"""The most labels, and the most coordinates of centres, that the starts of one batch hold."""
+_BLOCK_BYTES = 2**24
+"""The memory of the blocks of rows that are at work."""
 _GATHER = 30
 """Fetching a row for one start costs as much as scoring it against so many centres."""
 _CALL = 2**23
@@ -29,9 +32,19 @@ _SAFETY = 1e-4
 """The share by which bounds are loosened, for their own rounding error."""
 
 
+def _together(n: int, coordinates: int) -> int:
+    return max(min(_BATCH_LABELS // n, _BATCH_COORDINATES // coordinates), 1)
+
+
+def working_bytes(n: int, dims: Sequence[int], k: int, starts: int) -> int:
+    """Return roughly the peak memory of so many starts on `Points`, beyond the given matrices."""
+    starts = min(starts, _together(n, k * sum(dims)))
+    return copied_bytes(n, dims) + 32 * n + starts * (16 * n + 64 * k * sum(dims)) + _BLOCK_BYTES
+
+
 def batches(points: Points, k: int, starts: int) -> Iterator[slice]:
     """Yield slices of the starts that can run together in bounded memory."""
-    count = -(-starts // max(_BATCH // max(points.n, 8 * k * points.d), 1))
+    count = math.ceil(starts / _together(points.n, k * points.d))
     return (slice(i * starts // count, (i + 1) * starts // count) for i in range(count))
 
 
@@ -50,12 +63,10 @@ class Assignment:
         self._travelled, self._due = np.zeros(starts), np.zeros((starts, points.n), points.dtype)
 
     def means(self) -> Array:
-        """Return the mean of each cluster, or 0 if it is empty."""
-        return self.sums / np.maximum(self.counts, 1)[..., None]
-
-    def inertia(self) -> Array:
-        """Return each start's sum of squared distances to the means."""
-        return self.points.total - np.einsum("scd,scd->s", self.means(), self.sums)
+        """Return the mean of each cluster. An empty one gets the zero of the given features."""
+        means = self.sums / np.maximum(self.counts, 1)[..., None]
+        means[self.counts == 0] = -self.points.origin
+        return means
 
     def keep(self, starts: Array) -> None:
         """Drop the starts that a mask leaves out."""
@@ -111,10 +122,7 @@ class Assignment:
             scores, again = points.scorer(centers, exact=True), np.flatnonzero(doubtful)
             for block in row_blocks(len(again), length + points.width):
                 rows = again[block]
-                D = scores(rows)
-                least = D.min(axis=1)
-                least += _error(points, points.sq_norms[rows], least, longest, offset=0)
-                labels[starts[:, None], rows] = _first(least[:, None] >= D)
+                labels[starts[:, None], rows] = first_least(points, rows, scores(rows), longest)
 
     def _update(self, labels: Array) -> None:
         """Take new labels, and move the rows that changed between the sums."""
@@ -141,18 +149,29 @@ class Assignment:
         self.labels = labels
 
 
-def misfits(points: Points, centers: Array, labels: Array) -> Iterator[Array]:
-    """Yield, by blocks of rows, each start's squared distances to the samples' own centres.
+def first_least(points: Points, rows: Rows, scores: Array, longest: float = 1) -> Array:
+    """Return the ``argmin`` of (..., k, rows) scores over k, with ties to the lower index whatever their rounding.
 
-    For spherical points, they are -2 times the inner products. What is only rounding error becomes 0.
+    ``longest`` is the greatest length of a centre, which matters only for spherical points.
     """
+    least = scores.min(axis=-2)
+    least += _error(points, points.sq_norms[rows].astype(scores.dtype), least, longest, offset=0)
+    return _first(least[..., None, :] >= scores)
+
+
+def as_misfits(points: Points, rows: Rows, scores: Array, longest: float = 1) -> Array:
+    """Turn (..., rows) scores into squared distances, unless spherical. What is only rounding error becomes 0."""
+    error = _error(points, points.sq_norms[rows], scores, longest, offset=0)
+    values = scores if points.spherical else scores + points.sq_norms[rows]
+    return np.where((abs(values) if points.spherical else values) <= error, 0, values)
+
+
+def misfits(points: Points, centers: Array, labels: Array) -> Iterator[Array]:
+    """Yield, by blocks of rows, `as_misfits` of each start's samples against their own centres."""
     scores, longest = points.scorer(centers, exact=True), _longest(points, centers)
     for rows in row_blocks(points.n, centers[..., 0].size + points.width, entries=2**18):
         own = np.take_along_axis(scores(rows), labels[:, None, rows], axis=1)[:, 0]
-        error = _error(points, points.sq_norms[rows], own, longest, offset=0)
-        if not points.spherical:
-            own += points.sq_norms[rows]
-        yield np.where(abs(own) <= error, 0, own)
+        yield as_misfits(points, rows, own, longest)
 
 
 def _longest(points: Points, centers: Array) -> float:
@@ -163,7 +182,7 @@ def _longest(points: Points, centers: Array) -> float:
 def _error(points: Points, sq_norms: Array, scores: Array, longest: float, *, offset: float) -> Array:
     """Return the rounding error to allow for in the difference of two scores that are both near ``scores``."""
     # The errors of a sum's terms add up like a random walk.
-    share = float(np.finfo(scores.dtype).eps * (8 + 2 * np.sqrt(points.width)))
+    share = float(np.finfo(scores.dtype).eps) * (8 + 2 * math.sqrt(points.width))
     if points.spherical:
         return share * longest * np.sqrt(sq_norms)
     size = abs(scores) + sq_norms  # about the squared length of the row, or of the centre if that is longer
@@ -171,19 +190,21 @@ def _error(points: Points, sq_norms: Array, scores: Array, longest: float, *, of
 
 
 def _first(mask: Array) -> Array:
-    """Return ``mask.argmax(axis=1)``, many times faster, as every step runs along the last axis."""
-    k = mask.shape[1]
+    """Return ``mask.argmax(axis=-2)``, many times faster, as every step runs along the last axis."""
+    k = mask.shape[-2]
     countdown = np.arange(k - 1, -1, -1, dtype=np.min_scalar_type(k))
-    return (k - 1) - (mask.view(np.uint8) * countdown[:, None]).max(axis=1)
+    return (k - 1) - (mask.view(np.uint8) * countdown[:, None]).max(axis=-2)
 
 
 def _nearest(points: Points, rows: Rows, D: Array, longest: float) -> tuple[Array, Array]:
     """Return the labels of least score, and how far the centres may move before they change. D is spoilt."""
     (starts, k, n), sq_norms = D.shape, points.sq_norms[rows].astype(D.dtype)
+    if k == 1:
+        return np.zeros((starts, n), np.uint8), np.full((starts, n), np.inf)
     least = D.min(axis=1)
     labels = _first(least[:, None] == D)
     D.reshape(-1)[(labels + k * np.arange(starts)[:, None]) * n + np.arange(n)] = np.inf
-    second = D.min(axis=1) if k > 1 else least + np.sqrt(np.finfo(D.dtype).max)
+    second = D.min(axis=1)
     error = _error(points, sq_norms, least, longest, offset=points.offset_norm)
     # A lead in score is the lead in distance times the sum of the two distances, each at most this reach.
     reach = np.sqrt(sq_norms if points.spherical else abs(second + sq_norms) + error)

@@ -1,12 +1,14 @@
 """k-means with many k-means++ starts.
 
 Every table cell takes hundreds of starts on a small embedding, where scikit-learn spends most of its time on the
-overhead of each start. So the same algorithm is run here on all the starts at once.
+overhead of each start. So the same algorithm is run here on all the starts at once. On a large
+embedding, the starts are seeded from all rows but compete on a sample, and only the best few are finished.
 """
 
-from collections.abc import Callable, Sequence
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +23,10 @@ _Distances: TypeAlias = Callable[[Array], Callable[[slice], Array]]
 
 _SMALL_UP_TO = 15_000
 """An embedding with more samples gains from bounds and single precision."""
+_SAMPLE_PER_CLUSTER = 4000
+"""A sample with so many rows for each cluster gives centres whose inertia is within about 1/4000 of the best."""
+_FINALISTS = 3
+"""So many starts go on from the sample to all rows, as the sample's noise can change the order of close ones."""
 _EXACT_FIT = 1e-13
 """An inertia below this share of the total is rounding error: every sample is on its centre."""
 _TABLE_UP_TO = 3000
@@ -30,6 +36,14 @@ _TOLERANCE = 1e-4
 """A start ends when its centres' squared movement is below this share of the mean variance of a column."""
 
 
+class Run(NamedTuple):
+    """The end of one start."""
+
+    inertia: float
+    labels: Array
+    centers: Array
+
+
 def indicator(labels: Array) -> Sparse:
     """Return the (n, c) matrix with a 1 at each sample's cluster."""
     return sparse.csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
@@ -37,30 +51,67 @@ def indicator(labels: Array) -> Sparse:
 
 def kmeans(embedding: Array, n_clusters: int, *, n_init: int, seed: int | None) -> Array:
     """Return the labels of the best of ``n_init`` k-means++ starts. Fewer clusters mean too few distinct rows."""
-    if len(embedding) > _SMALL_UP_TO:
-        return kmeans_joined([embedding], n_clusters, n_init=n_init, seed=seed)[1]
-    points, rng, runs = Points([embedding]), np.random.default_rng(seed), []
+    points, rng = Points([embedding]), np.random.default_rng(seed)
+    if points.n <= _SMALL_UP_TO:
+        return _best(_small_runs(points, n_clusters, n_init, rng)).labels
+    centers, size = _seeded(points, n_clusters, n_init, rng), _SAMPLE_PER_CLUSTER * n_clusters
+    if points.n > 2 * size and n_init > _FINALISTS:
+        sample = embedding[np.sort(rng.choice(points.n, size, replace=False))]
+        centers = _batched(points, _finalists(points, np.vstack(list(centers)), sample))
+    return _finished(points, centers).labels
+
+
+def kmeans_joined(parts: Sequence[Matrix], n_clusters: int, *, n_init: int, seed: int | None) -> Run:
+    """Return the best k-means++ start on dense or sparse matrices side by side. Every start sees all rows."""
+    points = Points(parts)
+    run = _finished(points, _seeded(points, n_clusters, n_init, np.random.default_rng(seed)))
+    return run._replace(centers=run.centers + points.origin)
+
+
+def _best(runs: Iterable[Run]) -> Run:
+    run = min(runs, key=lambda run: run.inertia)
+    return run._replace(labels=run.labels.astype(np.intp))
+
+
+def _small_runs(points: Points, c: int, n_init: int, rng: np.random.Generator) -> Iterator[Run]:
     P, Q = distance_factors(points.take(slice(None))[0])
     together = 2**17 // points.n
     for done in range(0, n_init, together):
         starts = min(together, n_init - done)
-        distances = _plain_distances(P, Q, lookups=starts * _trials(n_clusters) * n_clusters)
-        seeds = _seeds(distances, [slice(0, points.n)], n_clusters, starts, rng)
-        runs.append(_lloyd(_PlainAssignment(points, P, starts, n_clusters), points.at(seeds)))
-    return min(runs, key=lambda run: run[0])[1]
+        distances = _plain_distances(P, Q, lookups=starts * _trials(c) * c)
+        seeds = _seeds(distances, [slice(0, points.n)], c, starts, rng)
+        yield from _lloyd(_PlainAssignment(points, P, starts, c), points.at(seeds), _TOLERANCE)
 
 
-def kmeans_joined(
-    parts: Sequence[Matrix], n_clusters: int, *, n_init: int, seed: int | None
-) -> tuple[float, Array]:
-    """Return the inertia and labels of `kmeans` on dense or sparse matrices side by side, without joining them."""
-    points, rng, runs = Points(parts), np.random.default_rng(seed), []
-    for batch in batches(points, n_clusters, n_init):
+def _batched(points: Points, centers: Array) -> Iterator[Array]:
+    return (centers[batch] for batch in batches(points, centers.shape[1], len(centers)))
+
+
+def _runs(points: Points, batched: Iterable[Array], tolerance: float = _TOLERANCE) -> Iterator[Run]:
+    for centers in batched:
+        yield from _lloyd(Assignment(points, *centers.shape[:2]), centers, tolerance)
+
+
+def _finished(points: Points, batched: Iterable[Array]) -> Run:
+    """Return the best run from some centres, continued until no label changes."""
+    return _best(_runs(points, [_best(_runs(points, batched)).centers[None]], tolerance=0))
+
+
+def _finalists(points: Points, centers: Array, sample: Array) -> Array:
+    """Run every start on a sample of the rows, and return the centres of those that then fit all rows best."""
+    # With the seeds in it, the sample keeps the small and distant clusters that seeding has found.
+    some = Points([np.vstack([sample - points.origin, *centers])])
+    centers = np.array([run.centers for run in _runs(some, _batched(some, centers - some.origin))])
+    runs = _runs(points, _batched(points, centers + some.origin), tolerance=np.inf)  # one step
+    return np.array([run.centers for run in heapq.nsmallest(_FINALISTS, runs, key=lambda run: run.inertia)])
+
+
+def _seeded(points: Points, c: int, n_init: int, rng: np.random.Generator) -> Iterator[Array]:
+    """Yield the first centres of the starts, batch by batch."""
+    for batch in batches(points, c, n_init):
         starts = batch.stop - batch.start
-        blocks = list(row_blocks(points.n, starts * _trials(n_clusters), entries=2**18))
-        seeds = _seeds(partial(_quick_distances, points), blocks, n_clusters, starts, rng)
-        runs.append(_lloyd(Assignment(points, starts, n_clusters), points.at(seeds)))
-    return min(runs, key=lambda run: run[0])
+        blocks = list(row_blocks(points.n, starts * _trials(c), entries=2**18))
+        yield points.at(_seeds(partial(_quick_distances, points), blocks, c, starts, rng))
 
 
 class _PlainAssignment(Assignment):
@@ -151,25 +202,25 @@ def _draw(weights: Array, uniform: Array) -> Array:
     return np.array(drawn)
 
 
-def _lloyd(state: Assignment, centers: Array) -> tuple[float, Array]:
-    """Run Lloyd's algorithm from (starts, c, d) centres; return the least inertia and its labels."""
-    points, best = state.points, (np.inf, state.labels[0])
+def _lloyd(state: Assignment, centers: Array, tolerance: float) -> Iterator[Run]:
+    """Run Lloyd's algorithm from (starts, c, d) centres, and yield each start as it ends."""
+    points = state.points
     for step in range(1, _MAX_STEPS + 1):
         state.assign(centers)
-        means, inertia = state.means(), state.inertia()
+        means = state.means()
+        inertia = points.total - np.einsum("scd,scd->s", means, state.sums)
         if step == 1:  # the mean is not the origin in the columns of a sparse matrix
-            scatter = points.total - np.square(state.sums[0].sum(axis=0)).sum() / points.n
+            mean = state.sums[0].sum(axis=0) / points.n
+            variance = float(points.total / points.n - mean @ mean) / points.d
         # Empty clusters move to the worst-fitted rows.
         for start in np.flatnonzero(~state.counts.all(axis=1)):
             empty = state.counts[start] == 0
             means[start, empty] = points.at(state.worst_fitted(start, means[start], empty.sum()))
-        moving = np.square(means - centers).sum(axis=(1, 2)) > _TOLERANCE * scatter / (points.n * points.d)
+        moving = np.square(means - centers).sum(axis=(1, 2)) > tolerance * variance
         moving &= (inertia > _EXACT_FIT * points.total) & (step < _MAX_STEPS)
         for start in np.flatnonzero(~moving):
-            if inertia[start] < best[0]:
-                best = (inertia[start], state.labels[start].astype(np.intp))
+            yield Run(inertia[start], state.labels[start], means[start])
         if not moving.any():
             break
         state.keep(moving)
         centers = means[moving]
-    return best

@@ -80,11 +80,9 @@ def _refill(state: Assignment, centers: Array) -> None:
 def _centers(state: Assignment) -> Array:
     if state.points.spherical:
         return unit_rows(state.sums.reshape(-1, state.points.d)).reshape(state.sums.shape)
-    means = state.means()
-    means[state.counts == 0] = -state.points.origin
-    return means
+    return state.means()
 
 
 def _costs(points: Points, centers: Array, labels: Array) -> Array:
     blocks = misfits(points, centers, labels)
-    return np.sum([(D if points.spherical else np.sqrt(abs(D))).sum(axis=1) for D in blocks], axis=0)
+    return np.sum([(D if points.spherical else np.sqrt(D)).sum(axis=1) for D in blocks], axis=0)

@@ -88,6 +88,11 @@ class Points:
         return scores
 
 
+def copied_bytes(n: int, dims: Sequence[int]) -> int:
+    """Return the most memory that the copies inside `Points` take."""
+    return sum(4 * n * d for d in dims if n * d <= _COPY_UP_TO)
+
+
 def _rows(X: Matrix, rows: Rows) -> Matrix:
     """Return ``X[rows]``, by the faster `take` where it applies."""
     gather = isinstance(X, np.ndarray) and X.flags.c_contiguous and not isinstance(rows, slice)

@@ -27,7 +27,7 @@ def assert_textbook(given, X, starts, max_iter=100, spherical=False):
 def _paths(request, monkeypatch):
     """Small inputs also take the paths of large ones: bounds, several batches and no copy."""
     if request.param == "apart":
-        for name, value in {"_CALL": 0, "_GATHER": 0, "_BATCH": 1500}.items():
+        for name, value in {"_CALL": 0, "_GATHER": 0, "_BATCH_LABELS": 1500}.items():
             monkeypatch.setattr(assignment, name, value)
         monkeypatch.setattr(points, "_COPY_UP_TO", 0)
 
