@@ -9,7 +9,7 @@ The labels are those of double precision, with ties to the lower index. Four thi
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -28,7 +28,7 @@ _CALL = 2**23
 """Scoring one start apart from the others has the overhead of so many multiplications."""
 _SCORE = 50
 """Comparing a score costs as much as so many multiplications."""
-_SAFETY = 1e-4
+SAFETY = 1e-4
 """The share by which bounds are loosened, for their own rounding error."""
 
 
@@ -108,7 +108,7 @@ class Assignment:
     def _search(self, labels: Array, starts: Array, centers: Array, subset: Array | None) -> None:
         """Write the labels of some starts, for a subset of the rows or for all, and note how long they hold."""
         points, n = self.points, self.points.n if subset is None else len(subset)
-        scores, travelled = points.scorer(centers, exact=False), self._travelled[starts, None]
+        scores, travelled = self._scorer(centers), self._travelled[starts, None]
         travelled = (travelled * (1 - 4 * np.finfo(points.dtype).eps)).astype(points.dtype)
         length = len(starts) * self.k + (0 if subset is None else points.width)
         doubtful, longest = np.zeros(points.n, dtype=bool), _longest(points, centers)
@@ -118,11 +118,20 @@ class Assignment:
             labels[where], margins = _nearest(points, rows, scores(rows), longest)
             self._due[where] = margins + travelled
             doubtful[rows] = ~(margins > 0).all(axis=0)
-        if doubtful.any():
-            scores, again = points.scorer(centers, exact=True), np.flatnonzero(doubtful)
-            for block in row_blocks(len(again), length + points.width):
-                rows = again[block]
-                labels[starts[:, None], rows] = first_least(points, rows, scores(rows), longest)
+        self._settle(labels, starts, centers, np.flatnonzero(doubtful))
+
+    def _scorer(self, centers: Array) -> Callable[[Rows], Array]:
+        return self.points.scorer(centers, exact=False)
+
+    def _settle(self, labels: Array, starts: Array, centers: Array, doubtful: Array) -> None:
+        """Write the labels of some rows from scores in double precision."""
+        if len(doubtful) == 0:
+            return
+        points = self.points
+        scores, longest = points.scorer(centers, exact=True), _longest(points, centers)
+        for block in row_blocks(len(doubtful), len(starts) * self.k + points.width):
+            rows = doubtful[block]
+            labels[starts[:, None], rows] = first_least(points, rows, scores(rows), longest)
 
     def _update(self, labels: Array) -> None:
         """Take new labels, and move the rows that changed between the sums."""
@@ -155,13 +164,13 @@ def first_least(points: Points, rows: Rows, scores: Array, longest: float = 1) -
     ``longest`` is the greatest length of a centre, which matters only for spherical points.
     """
     least = scores.min(axis=-2)
-    least += _error(points, points.sq_norms[rows].astype(scores.dtype), least, longest, offset=0)
+    least += score_error(points, points.sq_norms[rows].astype(scores.dtype), least, longest, offset=0)
     return _first(least[..., None, :] >= scores)
 
 
 def as_misfits(points: Points, rows: Rows, scores: Array, longest: float = 1) -> Array:
     """Turn (..., rows) scores into squared distances, unless spherical. What is only rounding error becomes 0."""
-    error = _error(points, points.sq_norms[rows], scores, longest, offset=0)
+    error = score_error(points, points.sq_norms[rows], scores, longest, offset=0)
     values = scores if points.spherical else scores + points.sq_norms[rows]
     return np.where((abs(values) if points.spherical else values) <= error, 0, values)
 
@@ -179,7 +188,7 @@ def _longest(points: Points, centers: Array) -> float:
     return float(np.linalg.norm(centers, axis=2).max()) if points.spherical else 0
 
 
-def _error(points: Points, sq_norms: Array, scores: Array, longest: float, *, offset: float) -> Array:
+def score_error(points: Points, sq_norms: Array, scores: Array, longest: float, *, offset: float) -> Array:
     """Return the rounding error to allow for in the difference of two scores that are both near ``scores``."""
     # The errors of a sum's terms add up like a random walk.
     share = float(np.finfo(scores.dtype).eps) * (8 + 2 * math.sqrt(points.width))
@@ -205,8 +214,8 @@ def _nearest(points: Points, rows: Rows, D: Array, longest: float) -> tuple[Arra
     labels = _first(least[:, None] == D)
     D.reshape(-1)[(labels + k * np.arange(starts)[:, None]) * n + np.arange(n)] = np.inf
     second = D.min(axis=1)
-    error = _error(points, sq_norms, least, longest, offset=points.offset_norm)
+    error = score_error(points, sq_norms, least, longest, offset=points.offset_norm)
     # A lead in score is the lead in distance times the sum of the two distances, each at most this reach.
     reach = np.sqrt(sq_norms if points.spherical else abs(second + sq_norms) + error)
     lead = second - least - error
-    return labels, np.divide(lead, (2 + _SAFETY) * reach, out=np.zeros_like(lead), where=lead > 0)
+    return labels, np.divide(lead, (2 + SAFETY) * reach, out=np.zeros_like(lead), where=lead > 0)

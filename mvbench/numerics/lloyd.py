@@ -11,6 +11,7 @@ import numpy as np
 
 from mvbench.arrays import Array, Matrix
 from mvbench.numerics.assignment import Assignment, batches, misfits
+from mvbench.numerics.elkan import Elkan
 from mvbench.numerics.points import Points
 from mvbench.numerics.scaling import unit_rows
 from mvbench.numerics.ties import first_largest
@@ -51,7 +52,9 @@ def lloyd_from(X: Matrix, starts: Array, *, max_iter: int, spherical: bool = Fal
 
 def _run(points: Points, centers: Array, max_iter: int) -> tuple[Array, Array]:
     """Return the last labels and centres of each start."""
-    state, running = Assignment(points, *centers.shape[:2]), np.arange(len(centers))
+    starts, k = centers.shape[:2]
+    state = Elkan(points, k) if starts == 1 and Elkan.pays(points, k) else Assignment(points, starts, k)
+    running = np.arange(starts)
     final_labels, final_centers = np.empty_like(state.labels), np.empty_like(centers)
     for step in range(1, max_iter + 1):
         last = state.labels

@@ -69,23 +69,39 @@ class Points:
         points are spherical. It is computed in float64 if ``exact``, and else in `dtype`.
         """
         exact = exact or not self._ordinary
-        C, dtype = centers.reshape(-1, self.d), float if exact else self.dtype
+        factors, bias = self._linear_form(centers.reshape(-1, self.d), exact)
+
+        def scores(rows: Rows) -> Array:
+            blocks = self._blocks(rows, exact)
+            total = np.ascontiguousarray(factors[0] @ blocks[0].T, bias.dtype)
+            for W, block in zip(factors[1:], blocks[1:]):
+                total += W @ block.T
+            total += bias[:, None]
+            return total.reshape(*centers.shape[:2], -1)
+
+        return scores
+
+    def pair_scores(self, centers: Array, columns: Array, rows: Array) -> Array:
+        """Return the score of each of some rows against one of (k, d) centres, in `dtype`. The rows are dense."""
+        exact = not self._ordinary
+        factors, bias = self._linear_form(centers, exact)
+        scores = bias[columns]
+        for pairs in row_blocks(len(rows), self.d, entries=2**16):
+            for W, block in zip(factors, self._blocks(rows[pairs], exact)):
+                scores[pairs] += np.vecdot(W.take(columns[pairs], axis=0), block)
+        return scores
+
+    def _blocks(self, rows: Rows, exact: bool) -> list[Matrix]:
+        return self.take(rows) if exact else [_rows(X, rows) for X in self._quick]
+
+    def _linear_form(self, C: Array, exact: bool) -> tuple[list[Array], Array]:
+        """Return the factor of each of the `_blocks`, and the constant, that give the scores against C."""
         bias = np.zeros(len(C)) if self.spherical else sq_row_norms(C)
-        bias = (bias if exact else bias + 2 * (C @ self._offset)).astype(dtype)[:, None]
         factors = [
             np.multiply(C[:, columns], -2, dtype=float if exact else X.dtype, order=_order(X))
             for X, columns in zip(self._quick, self.columns)
         ]
-
-        def scores(rows: Rows) -> Array:
-            blocks = self.take(rows) if exact else [_rows(X, rows) for X in self._quick]
-            total = np.ascontiguousarray(factors[0] @ blocks[0].T, dtype)
-            for W, block in zip(factors[1:], blocks[1:]):
-                total += W @ block.T
-            total += bias
-            return total.reshape(*centers.shape[:2], -1)
-
-        return scores
+        return factors, bias if exact else (bias + 2 * (C @ self._offset)).astype(self.dtype)
 
 
 def copied_bytes(n: int, dims: Sequence[int]) -> int:

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from mvbench.numerics import assignment, points
+from mvbench.numerics import assignment, elkan, points
 from mvbench.numerics.lloyd import draw_starts, lloyd, lloyd_from
 from tests.oracles import lloyd as textbook
 from tests.support import planted
@@ -68,3 +68,14 @@ def test_fewer_distinct_samples_than_clusters():
     X = np.random.default_rng(0).random((3, 4))[np.arange(30) % 3]
     labels, centers = lloyd(X, 5, max_iter=100, n_init=2, rng=np.random.default_rng(0))
     assert_allclose(centers[labels], X)
+
+
+@pytest.mark.parametrize("form", ["double", "single"])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 1e4), (1e25, 0)])
+@pytest.mark.parametrize("pair", [1, 10])
+def test_bounds_on_pairs_change_no_label(form, scale, offset, pair, monkeypatch):
+    for name, value in {"_LEAST_CENTERS": 0, "_LEAST_FEATURES": 0, "_PAIR": pair}.items():
+        monkeypatch.setattr(elkan, name, value)
+    X = FORMS[form](overlapping() * scale + offset)
+    X[1] = X[0]  # two equal centres, of which one is refilled
+    assert_textbook(X, X.astype(float), np.arange(30)[None])

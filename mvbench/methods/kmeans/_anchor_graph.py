@@ -58,8 +58,6 @@ class _Group(NamedTuple):
 def anchor_graph(X: Matrix, draw: ViewDraw, n_neighbors: int, *, cosine: bool) -> Links:
     """Return the links from each sample to its nearest anchors, on the drawn features."""
     features = draw.features
-    if sparse.issparse(X):  # the anchors are dense, so they leave out the features that no sample has
-        features = features[np.isin(features, X.indices) | (features == features[0])]
     anchors = _clusters(_part(X, draw.pool, features), draw.anchor_start, cosine).centers
     # If anchors were dropped, the drawn ones wrap round.
     group_start = np.array(list(dict.fromkeys(draw.group_start % len(anchors))))

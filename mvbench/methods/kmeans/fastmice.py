@@ -42,24 +42,30 @@ class BaseDraw(NamedTuple):
     """The samples that start its k-means, one for each cluster."""
 
 
-def draw_base(n: int, varies: Sequence[Array], c: int, n_anchors: int, rng: np.random.Generator) -> BaseDraw:
+def draw_base(n: int, telling: Sequence[Array], c: int, n_anchors: int, rng: np.random.Generator) -> BaseDraw:
     """Make the random choices of one base clustering. Its views share the anchors equally.
 
-    ``varies`` tells, for each view, which features are not constant.
+    ``telling`` marks, for each view, the features that can affect a distance.
     """
 
     def some(size: int, of: int) -> Array:
         return rng.choice(of, min(size, of), replace=False)
 
-    k, views = int(rng.integers(c, 2 * c + 1)), some(int(rng.integers(len(varies))) + 1, len(varies))
+    k, views = int(rng.integers(c, 2 * c + 1)), some(int(rng.integers(len(telling))) + 1, len(telling))
     p, draws = math.ceil(min(n_anchors, n) / len(views)), []
     for v in views:
-        features = some(math.ceil(rng.uniform(*FEATURE_SHARES) * len(varies[v])), len(varies[v]))
-        if varies[v].any() and not varies[v][features].any():
-            features[0] = rng.choice(np.flatnonzero(varies[v]))
+        features = some(math.ceil(rng.uniform(*FEATURE_SHARES) * len(telling[v])), len(telling[v]))
+        if telling[v].any():  # the others would only cost time, and memory in the anchors of a sparse view
+            features = features[telling[v][features]]
+            features = features if len(features) else rng.choice(np.flatnonzero(telling[v]), 1)
         pool = some(POOL * p, n)
         draws.append(ViewDraw(v, np.sort(features), pool, some(p, len(pool)), some(math.isqrt(p), p)))
     return BaseDraw(draws, some(k, n))
+
+
+def _telling(X: Matrix, cosine: bool) -> Array:
+    extent = Extent.of(X)
+    return extent.magnitudes > 0 if cosine else extent.varies
 
 
 def side_by_side(graphs: Sequence[Links]) -> Sparse:
@@ -176,9 +182,9 @@ class FastMICE(Clusterer):
         cosine, rng = self.metric == "cosine", np.random.default_rng(self.random_state)
         views = views.with_lines_bent() if cosine else views
         n, c = views.n_samples, self.n_clusters
-        p, varies = multiplied_out(self.n_anchors, c), [Extent.of(X).varies for X in views]
+        p, telling = multiplied_out(self.n_anchors, c), [_telling(X, cosine) for X in views]
         starts = draw_starts(n, c, CONSENSUS_STARTS, rng)
-        draws = (draw_base(n, varies, c, p, rng) for _ in range(self.n_clusterings))
+        draws = (draw_base(n, telling, c, p, rng) for _ in range(self.n_clusterings))
         U, labels = consensus(
             (base_clustering(views, draw, self.n_neighbors, cosine=cosine) for draw in draws), starts
         )
