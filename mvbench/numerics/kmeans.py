@@ -195,7 +195,8 @@ def _seeds(
 
 def _draw(weights: Array, uniform: Array) -> Array:
     """Turn each row of uniform numbers into indices, with the chances that a row of weights gives."""
-    drawn, step = [], max(2**17 // weights.shape[1], 1)
+    drawn: list[Array] = []
+    step = max(2**17 // weights.shape[1], 1)
     for group in (slice(first, first + step) for first in range(0, len(weights), step)):
         cumulative = np.cumsum(np.maximum(weights[group], 0), axis=1, dtype=float)
         drawn += map(np.ndarray.searchsorted, cumulative, uniform[group] * cumulative[:, -1:])
@@ -213,7 +214,7 @@ def _lloyd(state: Assignment, centers: Array, tolerance: float) -> Iterator[Run]
             mean = state.sums[0].sum(axis=0) / points.n
             variance = float(points.total / points.n - mean @ mean) / points.d
         # Empty clusters move to the worst-fitted rows.
-        for start in np.flatnonzero(~state.counts.all(axis=1)):
+        for start in np.flatnonzero(~state.counts.all(axis=1)).tolist():
             empty = state.counts[start] == 0
             means[start, empty] = points.at(state.worst_fitted(start, means[start], empty.sum()))
         moving = np.square(means - centers).sum(axis=(1, 2)) > tolerance * variance

@@ -41,7 +41,8 @@ def lloyd_from(X: Matrix, starts: Array, *, max_iter: int, spherical: bool = Fal
 
     That is the first with the least sum of unsquared distances, or with the largest sum of inner products.
     """
-    points, costs, runs = Points([X], spherical=spherical), [], []
+    points, costs = Points([X], spherical=spherical), []
+    runs: list[tuple[Array, Array]] = []
     for batch in batches(points, starts.shape[1], len(starts)):
         labels, centers = _run(points, points.at(starts[batch]), max_iter)
         costs += list(_costs(points, centers, labels)) if len(starts) > 1 else [0]
@@ -74,7 +75,7 @@ def _refill(state: Assignment, centers: Array) -> None:
     if state.counts.all():
         return
     labels = state.labels.copy()
-    for start in np.flatnonzero(~state.counts.all(axis=1)):
+    for start in np.flatnonzero(~state.counts.all(axis=1)).tolist():
         empty = np.flatnonzero(state.counts[start] == 0)
         labels[start, state.worst_fitted(start, centers[start], len(empty))] = empty
     state.relabel(labels)

@@ -48,7 +48,7 @@ class Points:
                 self._quick[v] = np.subtract(X, self.origin[columns], out=np.empty(X.shape, np.float32))
                 self._offset[columns] = 0
         single = self._ordinary and any(X.dtype == np.float32 for X in self._quick)
-        self.dtype = np.dtype(np.float32 if single else float)
+        self.dtype: np.dtype = np.dtype(np.float32 if single else float)
         self.offset_norm = float(np.linalg.norm(self._offset))
 
     def take(self, rows: Rows) -> list[Matrix]:

@@ -91,7 +91,7 @@ def solve(points: Points, first: Array, c: int, *, tol: float, uncentered: Seque
 
 def best(starts: Sequence[Start]) -> Start:
     """Return the first start with the least objective."""
-    return starts[first_largest(-np.array([start.trace.history[-1] for start in starts]), axis=0)]
+    return starts[int(first_largest(-np.array([start.trace.history[-1] for start in starts]), axis=0))]
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
