@@ -1,8 +1,8 @@
-"""k-means with many k-means++ starts.
+"""k-means with many k-means++ starts (Arthur and Vassilvitskii, 2007).
 
 Every table cell takes hundreds of starts on a small embedding, where scikit-learn spends most of its time on the
-overhead of each start. So the same algorithm is run here on all the starts at once. On a large
-embedding, the starts are seeded from all rows but compete on a sample, and only the best few are finished.
+overhead of each start. So the same algorithm is run here on all the starts at once. On a large embedding, the
+starts are seeded from all rows but compete on a sample, and only the best few are finished.
 """
 
 import heapq
@@ -27,6 +27,8 @@ _SAMPLE_PER_CLUSTER = 4000
 """A sample with so many rows for each cluster gives centres whose inertia is within about 1/4000 of the best."""
 _FINALISTS = 3
 """So many starts go on from the sample to all rows, as the sample's noise can change the order of close ones."""
+_RESOLVED = 1e-4
+"""Single precision cannot guide the seeding once less than this share of the total inertia is left."""
 _EXACT_FIT = 1e-13
 """An inertia below this share of the total is rounding error: every sample is on its centre."""
 _TABLE_UP_TO = 3000
@@ -51,9 +53,10 @@ def indicator(labels: Array) -> Sparse:
 
 def kmeans(embedding: Array, n_clusters: int, *, n_init: int, seed: int | None) -> Array:
     """Return the labels of the best of ``n_init`` k-means++ starts. Fewer clusters mean too few distinct rows."""
-    points, rng = Points([embedding]), np.random.default_rng(seed)
-    if points.n <= _SMALL_UP_TO:
-        return _best(_small_runs(points, n_clusters, n_init, rng)).labels
+    rng = np.random.default_rng(seed)
+    if len(embedding) <= _SMALL_UP_TO:
+        return _best(_small_runs(Points([embedding], quick=False), n_clusters, n_init, rng)).labels
+    points = Points([embedding])
     centers, size = _seeded(points, n_clusters, n_init, rng), _SAMPLE_PER_CLUSTER * n_clusters
     if points.n > 2 * size and n_init > _FINALISTS:
         sample = embedding[np.sort(rng.choice(points.n, size, replace=False))]
@@ -79,7 +82,7 @@ def _small_runs(points: Points, c: int, n_init: int, rng: np.random.Generator) -
     for done in range(0, n_init, together):
         starts = min(together, n_init - done)
         distances = _plain_distances(P, Q, lookups=starts * _trials(c) * c)
-        seeds = _seeds(distances, [slice(0, points.n)], c, starts, rng)
+        seeds, _ = _seeds(distances, [slice(0, points.n)], c, starts, rng)
         yield from _lloyd(_PlainAssignment(points, P, starts, c), points.at(seeds), _TOLERANCE)
 
 
@@ -111,7 +114,10 @@ def _seeded(points: Points, c: int, n_init: int, rng: np.random.Generator) -> It
     for batch in batches(points, c, n_init):
         starts = batch.stop - batch.start
         blocks = list(row_blocks(points.n, starts * _trials(c), entries=2**18))
-        yield points.at(_seeds(partial(_quick_distances, points), blocks, c, starts, rng))
+        seeds, left = _seeds(partial(_scored_distances, points, False), blocks, c, starts, rng)
+        if left < _RESOLVED * points.total:
+            seeds, _ = _seeds(partial(_scored_distances, points, True), blocks, c, starts, rng)
+        yield points.at(seeds)
 
 
 class _PlainAssignment(Assignment):
@@ -152,8 +158,8 @@ def _plain_distances(P: Array, Q: Array, lookups: int) -> _Distances:
     return lambda samples: lambda rows: P[samples] @ Q[rows].T
 
 
-def _quick_distances(points: Points, samples: Array) -> Callable[[slice], Array]:
-    scores = points.scorer(points.at(samples[None]), exact=False)
+def _scored_distances(points: Points, exact: bool, samples: Array) -> Callable[[slice], Array]:
+    scores = points.scorer(points.at(samples[None]), exact=exact)
 
     def distances(rows: slice) -> Array:
         D = scores(rows)[0]
@@ -170,13 +176,15 @@ def _trials(c: int) -> int:
 
 def _seeds(
     distances: _Distances, blocks: Sequence[slice], c: int, starts: int, rng: np.random.Generator
-) -> Array:
-    """Return (starts, c) rows chosen by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
+) -> tuple[Array, float]:
+    """Return (starts, c) rows chosen by greedy k-means++, and the least inertia from which a last one was drawn."""
     trials, each = _trials(c), np.arange(starts)
     chosen = np.empty((starts, c), dtype=np.intp)
     chosen[:, 0] = rng.integers(blocks[-1].stop, size=starts)
     closest = np.hstack(list(map(distances(chosen[:, 0]), blocks)))
+    left = np.inf
     for j in range(1, c):
+        left = closest.sum(axis=1).min() if j == c - 1 else left
         candidates = _draw(closest, rng.random((starts, trials)))
         to_candidates, potentials = distances(candidates.ravel()), np.zeros((starts, trials))
         for rows in blocks:
@@ -190,7 +198,7 @@ def _seeds(
             to_chosen = distances(chosen[:, j])
             for rows in blocks:
                 np.minimum(closest[:, rows], to_chosen(rows), out=closest[:, rows])
-    return chosen
+    return chosen, left
 
 
 def _draw(weights: Array, uniform: Array) -> Array:
@@ -219,7 +227,7 @@ def _lloyd(state: Assignment, centers: Array, tolerance: float) -> Iterator[Run]
             means[start, empty] = points.at(state.worst_fitted(start, means[start], empty.sum()))
         moving = np.square(means - centers).sum(axis=(1, 2)) > tolerance * variance
         moving &= (inertia > _EXACT_FIT * points.total) & (step < _MAX_STEPS)
-        for start in np.flatnonzero(~moving):
+        for start in np.flatnonzero(~moving).tolist():
             yield Run(inertia[start], state.labels[start], means[start])
         if not moving.any():
             break

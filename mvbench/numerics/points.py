@@ -23,9 +23,10 @@ class Points:
 
     The origin is the mean in the columns of dense matrices, which avoids cancellation, and 0 in the others.
     Centres are measured from it too. ``spherical`` points are compared by inner products, and their origin is 0.
+    Without ``quick``, all scores are exact and nothing is copied.
     """
 
-    def __init__(self, parts: Sequence[Matrix], *, spherical: bool = False) -> None:
+    def __init__(self, parts: Sequence[Matrix], *, spherical: bool = False, quick: bool = True) -> None:
         self.parts, self.spherical = list(parts), spherical
         ends = np.cumsum([0, *(X.shape[1] for X in parts)]).tolist()
         self.n, self.d = parts[0].shape[0], ends[-1]
@@ -42,12 +43,12 @@ class Points:
 
         # Quick scores come from these matrices, in which the origin lies at `_offset`.
         self._quick, self._offset = list(parts), self.origin.copy()
-        self._ordinary = 1 / _SINGLE_RANGE < self.sq_norms.max() < _SINGLE_RANGE
+        self._has_quick = quick and 1 / _SINGLE_RANGE < self.sq_norms.max() < _SINGLE_RANGE
         for v, (X, columns) in enumerate(zip(parts, self.columns)):
-            if self._ordinary and not sparse.issparse(X) and X.dtype != np.float32 and X.size <= _COPY_UP_TO:
+            if self._has_quick and not sparse.issparse(X) and X.dtype != np.float32 and X.size <= _COPY_UP_TO:
                 self._quick[v] = np.subtract(X, self.origin[columns], out=np.empty(X.shape, np.float32))
                 self._offset[columns] = 0
-        single = self._ordinary and any(X.dtype == np.float32 for X in self._quick)
+        single = self._has_quick and any(X.dtype == np.float32 for X in self._quick)
         self.dtype: np.dtype = np.dtype(np.float32 if single else float)
         self.offset_norm = float(np.linalg.norm(self._offset))
 
@@ -68,7 +69,7 @@ class Points:
         A score is the squared distance less the row's squared length, or -2 times the inner product if the
         points are spherical. It is computed in float64 if ``exact``, and else in `dtype`.
         """
-        exact = exact or not self._ordinary
+        exact = exact or not self._has_quick
         factors, bias = self._linear_form(centers.reshape(-1, self.d), exact)
 
         def scores(rows: Rows) -> Array:
@@ -83,7 +84,7 @@ class Points:
 
     def pair_scores(self, centers: Array, columns: Array, rows: Array) -> Array:
         """Return the score of each of some rows against one of (k, d) centres, in `dtype`. The rows are dense."""
-        exact = not self._ordinary
+        exact = not self._has_quick
         factors, bias = self._linear_form(centers, exact)
         scores = bias[columns]
         for pairs in row_blocks(len(rows), self.d, entries=2**16):

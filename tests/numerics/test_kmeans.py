@@ -81,3 +81,9 @@ def test_matrices_side_by_side_give_what_their_join_gives():
     assert adjusted_rand_score(run.labels, kmeans_joined([X], 5, n_init=3, seed=0).labels) == 1
     assert_allclose(run.centers, means(X, run.labels, 5), atol=1e-12)
     assert run.inertia == pytest.approx(inertia(X, run.labels))
+
+
+def test_seeding_sees_clusters_that_single_precision_cannot():
+    (X,), labels = planted(600, (8,), 24, noise=0.01)
+    X[labels % 2 == 0] += 1e5
+    assert adjusted_rand_score(labels, kmeans_joined([X], 24, n_init=2, seed=0).labels) == 1

@@ -68,7 +68,7 @@ def anchor_graph(X: Matrix, draw: ViewDraw, n_neighbors: int, *, cosine: bool) -
     n = X.shape[0]
     nearest, values = np.empty((n, K), np.int32), np.empty((n, K))
     for rows in row_blocks(n, X.size // n if sparse.issparse(X) else len(features), entries=BLOCK):
-        points = Points([_part(X, rows, features)], spherical=cosine)
+        points = Points([_part(X, rows, features)], spherical=cosine, quick=False)
         nearest[rows], values[rows] = _search(points, anchors, grouping.centers, groups, K)
     return Links(nearest, _weights(values, cosine), len(anchors))
 
@@ -93,7 +93,7 @@ def _clusters(X: Matrix, start: Array, cosine: bool) -> Partition:
 
 
 def _groups(anchors: Array, labels: Array, n_candidates: int, cosine: bool) -> list[_Group]:
-    points = Points([anchors], spherical=cosine)
+    points = Points([anchors], spherical=cosine, quick=False)
     scores = points.scorer((anchors - points.origin)[None], exact=True)(slice(None))[0].T
     scores = np.rint(scores / (_TIED * abs(scores).max() or 1), order="C")
     np.fill_diagonal(scores, -np.inf)
@@ -109,8 +109,7 @@ def _search(
     points: Points, anchors: Array, centers: Array, groups: list[_Group], K: int
 ) -> tuple[Array, Array]:
     """Return the (n, K) nearest candidates of the samples, and their squared distances or cosines."""
-    exact = points.parts[0].dtype != np.float32
-    anchors, to_groups = anchors - points.origin, points.scorer((centers - points.origin)[None], exact=exact)
+    anchors, to_groups = anchors - points.origin, points.scorer((centers - points.origin)[None], exact=True)
     blocks = row_blocks(points.n, len(centers) + points.width, entries=2**18)
     nearest_group = np.hstack([first_least(points, rows, to_groups(rows)[0]) for rows in blocks])
     order, n_candidates = np.argsort(nearest_group, kind="stable"), len(groups[0].candidates)
@@ -119,7 +118,7 @@ def _search(
         rows, found = order[block], []
         used, firsts = np.unique(nearest_group[rows], return_index=True)
         for group, inside in zip((groups[g] for g in used), np.split(rows, firsts[1:])):
-            scores = points.scorer(anchors[None, group.reached], exact=exact)(inside)[0]
+            scores = points.scorer(anchors[None, group.reached], exact=True)(inside)[0]
             lists = group.candidates.take(first_least(points, inside, scores[group.members]), axis=1)
             found.append(
                 (group.reached.take(lists), scores.take(lists * len(inside) + np.arange(len(inside))))
@@ -132,7 +131,7 @@ def _search(
 
 def _least(points: Points, rows: Array, candidates: Array, scores: Array, *, K: int) -> tuple[Array, Array]:
     """Return the (rows, K) candidates of least score in each column, and their misfits. The scores are spoilt."""
-    kept, least = np.empty((K, len(rows)), np.intp), np.empty((K, len(rows)), scores.dtype)
+    kept, least = np.empty((K, len(rows)), np.intp), np.empty((K, len(rows)))
     for j in range(K):
         kept[j] = first_least(points, rows, scores) * np.intp(len(rows)) + np.arange(len(rows))
         least[j] = scores.take(kept[j])

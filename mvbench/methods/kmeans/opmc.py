@@ -112,7 +112,12 @@ class OPMC(Clusterer):
     Liu et al., "One-pass multi-view clustering for large-scale data", ICCV 2021.
     """
 
-    info = Info(label="OPMC", source="Liu et al., ICCV 2021", single_precision=True)
+    info = Info(
+        label="OPMC",
+        source="Liu et al., ICCV 2021",
+        single_precision=True,
+        note="By default OPMC standardises each sample within each view, after any scaling.",
+    )
 
     scaling: Scaling = "none"
     standardize_samples: bool = True

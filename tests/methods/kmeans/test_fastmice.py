@@ -49,15 +49,13 @@ def textbook_graph(X, draw, K, metric):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
-@pytest.mark.parametrize(
-    ("form", "atol"), [(np.asarray, 1e-10), (sparse.csr_array, 1e-10), (lambda X: X.astype(np.float32), 1e-4)]
-)
-def test_a_graph_is_that_of_the_plain_search(metric, form, atol, monkeypatch):
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array, np.float32])
+def test_a_graph_is_that_of_the_plain_search(metric, form, monkeypatch):
     monkeypatch.setattr(_anchor_graph, "BLOCK", 2000)
     X = planted(500, (30,), noise=2)[0][0].astype(np.float32).astype(float)
     (draw,) = fastmice.draw_base(500, [X.any(axis=0)], 3, 45, np.random.default_rng(0)).views
     graph = fastmice.base_graph([form(X)], [draw], 2, cosine=metric == "cosine")
-    assert_allclose(graph.toarray(), textbook_graph(X, draw, 2, metric), rtol=0, atol=atol)
+    assert_allclose(graph.toarray(), textbook_graph(X, draw, 2, metric), rtol=0, atol=1e-10)
 
 
 def test_the_embedding_is_that_of_the_whole_bipartite_graph():
