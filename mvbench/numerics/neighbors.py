@@ -76,7 +76,7 @@ def nearest(view: Views, k: int, metric: Metric = "euclidean") -> tuple[Array, A
 @cached
 def _search(view: Views, k: int, metric: Metric) -> tuple[Array, Array]:
     X, n = view[0], view.n_samples
-    if metric != "euclidean" and _erases(metric, X):
+    if metric != "euclidean" and erases(metric, X):
         indices, distances = _search(view, k, "euclidean")
         return indices, distances / (distances.mean() or 1)
     if sparse.issparse(X):
@@ -90,7 +90,7 @@ def _search(view: Views, k: int, metric: Metric) -> tuple[Array, Array]:
     return indices, (distances / 2) ** 2 if metric == "cosine" else distances
 
 
-def _erases(metric: Metric, X: Matrix) -> bool:
+def erases(metric: Metric, X: Matrix) -> bool:
     """Tell whether "cosine" or "correlation" would leave little more of the samples than a sign."""
     if Line.through(X):
         return True
@@ -103,7 +103,7 @@ def _erases(metric: Metric, X: Matrix) -> bool:
 
 def _one_profile(X: Array) -> bool:
     """Tell whether every row is a multiple of one row plus a constant."""
-    Z = _standardized(X)
+    Z = standardized_rows(X)
     profile = Z[sq_row_norms(Z).argmax()]
     return bool(np.abs(Z - np.outer(np.sign(Z @ profile), profile)).max() <= _SAME_PROFILE)
 
@@ -169,7 +169,13 @@ def _inverse_deviations(X: Matrix, mean: Array, sq_deviations: Array) -> Array:
     return np.sqrt(np.divide(d - 1, sq_deviations, out=np.zeros(len(mean)), where=varies))
 
 
-def _standardized(X: Array) -> Array:
+def sparse_row_scales(X: Sparse) -> tuple[Array, Array]:
+    """Return the mean and the factor of each row that `standardized_rows` would use."""
+    mean = X.sum(axis=1) / X.shape[1]
+    return mean, _inverse_deviations(X, mean, sq_row_norms(X) - X.shape[1] * mean**2)
+
+
+def standardized_rows(X: Array) -> Array:
     """Return each row's z-scores across its own features."""
     mean = X.mean(axis=1)
     X = X - mean[:, None]
@@ -182,7 +188,7 @@ def _points(X: Array, metric: Metric) -> Array:
     if metric == "cosine":  # the extra feature makes an all-zero sample orthogonal to the others
         X = np.column_stack([unit_rows(X), ~X.any(axis=1)])
     elif metric == "correlation":
-        X = _standardized(X)
+        X = standardized_rows(X)
     # Moving the origin into the data avoids cancellation; a median keeps whole numbers, and so ties, exact.
     sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
     return X - sample[len(sample) // 2]
@@ -195,8 +201,7 @@ def _sparse_factors(X: Matrix, metric: Metric) -> tuple[Sparse, Array, Array]:
     if metric == "cosine":
         X, offset, weight = unit_rows(X), 1.0 * (sq_row_norms(X) == 0), 1
     elif metric == "correlation":
-        mean = X.sum(axis=1) / d
-        scale = _inverse_deviations(X, mean, sq_row_norms(X) - d * mean**2)
+        mean, scale = sparse_row_scales(X)
         X, offset, weight = sparse.diags_array(scale) @ X, mean * scale, -d
     # The points' inner products are XX' + weight * outer(offset, offset).
     norms, ones = np.ones(n) if metric == "cosine" else sq_row_norms(X) + weight * offset**2, np.ones(n)
