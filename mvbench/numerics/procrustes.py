@@ -31,3 +31,11 @@ def nearest_polar(A: Array, reference: Array) -> Array:
     P, null_space = P * ~null[..., None, :], Qt * null[..., None]
     wanted = reference @ (null_space.mT @ null_space)
     return polar(P @ Qt + wanted - P @ (P.mT @ wanted))
+
+
+def fixed_polar(A: Array) -> Array:
+    """Return a polar factor of a tall or wide A that rounding errors do not choose, whatever the rank of A."""
+    if len(A) < A.shape[1]:
+        return fixed_polar(A.T).T
+    # A reference in general position has only one nearest factor.
+    return nearest_polar(A, np.random.default_rng(0).standard_normal(A.shape))
