@@ -54,8 +54,11 @@ def project_segments(values: Array, indptr: Array, active: Array | None = None) 
     return _michelot(values, active, lambda x: np.add.reduceat(x, starts), lambda x: np.repeat(x, sizes))
 
 
-def project_columns(values: Array, active: Array) -> Array:
-    """Project each column on the simplex, from a guess at the entries that stay positive."""
+def project_columns(values: Array, active: Array | None = None) -> Array:
+    """Project each column on the simplex. ``active`` guesses which entries stay positive."""
+    if active is None:
+        values = values - values.max(axis=0)
+        active = values > -1
     return _michelot(values, active, np.ones(len(values), dtype=values.dtype).__matmul__, np.asarray)
 
 

@@ -20,6 +20,7 @@ def test_projections_match_root_finding(width, scale):
     assert_allclose(project_simplex(rows[0]), expected[0], atol=1e-10)
     assert_allclose(project_to_sparse(rows).toarray(), expected, atol=1e-10)
     assert_allclose(project_columns(rows.T, guess.T).T, expected, atol=1e-10)
+    assert_allclose(project_columns(rows.T).T, expected, atol=1e-10)
 
 
 def test_huge_entries_are_projected():

@@ -18,6 +18,9 @@ from mvbench.numerics.units import Extent
 from mvbench.numerics.views import Views
 
 OLDER_PROGRAM = "Follows a readable version of the authors' program from {}; their current one is encrypted."
+"""The note of a method whose source is no longer its authors' latest."""
+KMEANS_BYTES = 250
+"""About what k-means holds for each sample."""
 
 
 def left_singular_vectors(Z: Array, k: int) -> Array:
@@ -37,8 +40,13 @@ class AnchorClusterer(Clusterer):
     """
 
     def memory_bytes(self, n_samples: int, dims: Sequence[int]) -> float:
-        # Z, a product, the embedding and the copies that k-means makes; G_v, P_v and a polar factor's work.
-        return 8 * self._anchors(n_samples) * (6 * n_samples + 8 * sum(dims))
+        # For each feature and anchor: the anchor, its sums over the samples, and a polar factor's work.
+        per_anchor = self._graphs(len(dims)) * n_samples + 8 * sum(dims)
+        return 8 * self._anchors(n_samples) * per_anchor + KMEANS_BYTES * n_samples
+
+    def _graphs(self, n_views: int) -> int:
+        """Return how many n x r arrays a fit holds at once."""
+        return 4
 
     def _anchors(self, n_samples: int) -> int:
         """Return the number of anchors r, which is at most the number of samples."""

@@ -30,23 +30,23 @@ leaves rounding error. D falls as 1 / n, so without this the number of passes wo
 
 
 def _blocks(Z: Array) -> Iterator[slice]:
-    return row_blocks(*Z.shape[::-1], entries=2**15)
+    return row_blocks(Z.shape[1], len(Z), entries=2**15)
 
 
 def _reciprocal(values: Array) -> Array:
     return np.divide(1, values, out=np.zeros_like(values), where=values > 0)
 
 
-def project(B: Array, D: Array, weight: float, Z: Array) -> None:
-    """Set Z to the mean of two projections of T = B - weight D on the simplex: by sample, and by anchor."""
+def project(B: Array, D: Array, weight: float, halves: Array, Z: Array) -> None:
+    """Set Z to the mean of two projections of T = B - weight D on the simplex: by sample, and by anchor.
+
+    ``halves`` is 1/2 for each sample, or 0 if all its entries are forbidden.
+    """
     for samples in _blocks(Z):
         np.subtract(B[:, samples], weight * D[:, samples], out=Z[:, samples])
     by_anchor = project_to_sparse(Z).tocoo()
     for samples in _blocks(Z):
-        T = Z[:, samples] - Z[:, samples].max(axis=0)
-        by_sample = project_columns(T, T > -1)
-        by_sample *= 0.5 * (B[:, samples].max(axis=0) > 0)
-        Z[:, samples] = by_sample
+        np.multiply(project_columns(Z[:, samples]), halves[samples], out=Z[:, samples])
     Z[by_anchor.coords] += by_anchor.data * 0.5 * (B[by_anchor.coords] > 0)
 
 
@@ -71,7 +71,7 @@ def search(B: Array, s: float, c: int) -> tuple[Array, Array]:
     """Return Z (n, r) and theta, for similarities B (n, r) and the weight s of ||Z||^2."""
     B = np.divide(B.T, s, order="C")
     np.putmask(B, B <= 0, FORBIDDEN)
-    r, Z, D = len(B), np.empty_like(B), np.zeros_like(B)
+    r, halves, Z, D = len(B), (B.max(axis=0) > 0) / 2, np.empty_like(B), np.zeros_like(B)
     # The program's first distances, which come of dividing by degrees of 0.
     first = np.arange(r) < c
     D[:, :r] = (first[:, None] / 2 + first / 2) * (1 - np.eye(r))
@@ -80,7 +80,7 @@ def search(B: Array, s: float, c: int) -> tuple[Array, Array]:
         if weight < faint and done < MAX_PASSES - LAST_DOUBLINGS:
             weight *= 2
             continue
-        project(B, D, weight, Z)
+        project(B, D, weight, halves, Z)
         inverse_p = _reciprocal(Z.sum(axis=0))
         theta, places = spectrum(Z, inverse_p, c)
         if (lack := c - theta[:c].sum()) > RANK_TOL:

@@ -18,7 +18,7 @@ from mvbench.arrays import Array, row_blocks
 from mvbench.methods.anchor._view import View
 from mvbench.numerics.constants import EPS, TINY
 from mvbench.numerics.procrustes import fixed_polar
-from mvbench.numerics.simplex import project_simplex
+from mvbench.numerics.simplex import project_columns
 from mvbench.numerics.trace import Trace
 
 AnchorStep = Callable[[Sequence[Array], Array], list[Array]]
@@ -62,7 +62,7 @@ def similarities(views: Sequence[View], P: Sequence[Array], weights: Array) -> A
     """Return B = sum_v weights_v X_v P_v, which says how near each sample is to each anchor."""
     B = np.zeros((views[0].stored.shape[0], P[0].shape[1]))
     for view, P_v, weight in zip(views, P, weights):
-        B += view.times(weight * P_v)
+        view.add_product(weight * P_v, B)
     return B
 
 
@@ -72,8 +72,8 @@ def ridge_graph(B: Array, fit: Array | float, ridge: float) -> tuple[Array, floa
     ``fit`` is one number, or a column with one for each sample. Z takes the place of B.
     """
     B /= fit + ridge
-    for rows in row_blocks(*B.shape, entries=2**15):
-        B[rows] = project_simplex(B[rows])
+    for rows in row_blocks(len(B), B.shape[1], entries=2**15):
+        B[rows] = project_columns(B[rows].T.copy()).T  # NumPy is slow to reduce short rows
     return B, ridge * float(np.vdot(B, B))
 
 

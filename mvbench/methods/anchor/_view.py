@@ -13,7 +13,7 @@ from mvbench.numerics.scaling import sq_row_norms
 class View:
     """The matrix X = factor (stored - offset), with zeros in the rows of absent samples. It is never formed.
 
-    So a sparse view stays sparse, and one in single precision is not copied.
+    So a sparse view stays sparse, and one in single precision is not copied. Sums over samples are in float64.
     """
 
     stored: Matrix
@@ -22,11 +22,17 @@ class View:
     offset: Array | None = None
     factor: float = 1.0
 
-    def times(self, P: Array) -> Array:
-        """Return X P, in the precision of the view."""
-        P = self.factor * P
-        product = self.stored @ P.astype(self.stored.dtype, copy=False)
-        return product if self.offset is None else self.observed(product - self.offset @ P)
+    def add_product(self, P: Array, B: Array) -> None:
+        """Add X P to B."""
+        X = self.stored
+        P = (self.factor * P).astype(X.dtype, copy=False)
+        if sparse.issparse(X):
+            B += X @ P
+        else:
+            for rows in row_blocks(*X.shape):
+                B[rows] += X[rows] @ P
+        if self.offset is not None:
+            B -= self.observed(np.broadcast_to(self.offset @ P, B.shape))
 
     def transposed_times(self, Z: Array) -> Array:
         """Return X'Z. A short Z counts as if rows of zeros followed."""

@@ -33,7 +33,7 @@ from mvbench.numerics.views import Views
 
 def graph_step(views: Sequence[View], P: Sequence[Array], a: Array, *, c: int) -> tuple[Array, float]:
     """Z = the graph with c components that is searched for from B = sum_v a_v^2 X_v P_v."""
-    Z, theta = search(similarities(views, P, a**2), a @ a, c)
+    Z, theta = search(similarities(views, P, a**2), float(a @ a), c)
     return Z, FIRST_GAMMA * (c - np.sqrt(theta[:c]).sum() / 2)
 
 
@@ -62,7 +62,7 @@ class EOMSCCA(LearnedAnchorClusterer):
         A number, or a multiple of the number of clusters such as "2c". At least one for each cluster is used, and
         at most one for each sample.
     n_components : int or str
-        The dimension of the anchors, given in the same way. It is at most that of the widest view.
+        The dimension of the anchors, given in the same way.
     max_iter : int
         The limit on rounds.
     tol : float
@@ -93,7 +93,8 @@ class EOMSCCA(LearnedAnchorClusterer):
 
     def _solve(self, views: Views) -> Solution:
         r = self._anchors(views.n_samples)
-        l = min(multiplied_out(self.n_components, self.n_clusters), max(views.dims))
+        # Further dimensions would hold only zeros.
+        l = min(multiplied_out(self.n_components, self.n_clusters), max(r, *views.dims))
         self.anchor_graph_, self.view_weights_, trace = solve(
             self._operands(views), self.n_clusters, r, l, max_iter=self.max_iter, tol=self.tol
         )

@@ -6,7 +6,7 @@ with each view's own anchors P_v (d_v x r) orthonormal, and the rows of Z and th
 c left singular vectors of Z gives the labels. A round costs O(n r sum_v d_v).
 
 As in the program, the step for Z takes P_v' P_v for the identity, also in a view with fewer features than anchors.
-Departure: the program reports each metric's best over the grid, which uses the labels.
+Departure: the default is one point of the grid, where the program reports each metric's best over all of them.
 """
 
 from collections.abc import Sequence

@@ -5,11 +5,13 @@
 over z on the simplex. These z are the rows of Z_v, and k-means on c left singular vectors of [Z_1 ... Z_m] gives the
 labels. Beside k-means, that costs O(n r sum_v d_v) and n m quadratic programs of size r.
 
-As in the authors' program, the columns of Z_v are not divided by the roots of their sums.
+As in the authors' program, the columns of Z_v are not divided by the roots of their sums, and the rows of the
+embedding are not scaled.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +23,7 @@ from mvbench.numerics.lloyd import lloyd
 from mvbench.numerics.scaling import Scaling
 from mvbench.numerics.views import Views, cached
 
-LLOYD = {"max_iter": 100, "n_init": 10}
+_kmeans = partial(lloyd, max_iter=100, n_init=10)
 """The program's k-means, for the anchors and for the labels."""
 
 
@@ -29,7 +31,7 @@ LLOYD = {"max_iter": 100, "n_init": 10}
 def find_anchors(views: Views, r: int, seed: int) -> tuple[Array, ...]:
     """Return each view's anchors H_v, which all values of alpha share."""
     rng = np.random.default_rng(seed)
-    return tuple(lloyd(X, r, rng=rng, **LLOYD).centers.astype(float) for X in views)
+    return tuple(_kmeans(X, r, rng=rng).centers for X in views)
 
 
 def link(X: Matrix, H: Array, alpha: float, Z: Array) -> None:
@@ -38,8 +40,8 @@ def link(X: Matrix, H: Array, alpha: float, Z: Array) -> None:
     origin = H.mean(axis=0)
     H = H - origin
     quadratic, offset, Ht = H @ H.T + alpha * np.eye(len(H)), H @ origin, np.ascontiguousarray(H.T)
-    for rows in row_blocks(*Z.shape, entries=2**17):
-        part = X[rows]
+    for rows in row_blocks(len(Z), len(H), entries=2**17):
+        part = X[rows]  # one in single precision is converted a few rows at a time
         linear = np.vstack([part[few] @ Ht for few in row_blocks(*part.shape)])
         Z[rows] = simplex_qps(quadratic, linear - offset)
 
@@ -86,12 +88,11 @@ class LMVSC(AnchorClusterer):
     n_anchors: PerCluster = "1c"
     alpha: Positive = 1.0
 
-    def memory_bytes(self, n_samples: int, dims: Sequence[int]) -> float:
-        # The graphs and the anchors, beside what k-means holds.
-        return super().memory_bytes(n_samples, dims) + 8 * self._anchors(n_samples) * n_samples * len(dims)
+    def _graphs(self, n_views: int) -> int:
+        return n_views + 1
 
     def _solve(self, views: Views) -> Solution:
         rng = np.random.default_rng(self.random_state)
         anchors = find_anchors(views, self._anchors(views.n_samples), int(rng.integers(2**63)))
         self.anchor_graph_, U = solve(views, anchors, self.n_clusters, self.alpha)
-        return Solution(labels=lloyd(U, self.n_clusters, rng=rng, **LLOYD).labels, embedding=U)
+        return Solution(labels=_kmeans(U, self.n_clusters, rng=rng).labels, embedding=U)
