@@ -52,7 +52,9 @@ def project(B: Array, D: Array, weight: float, halves: Array, Z: Array) -> None:
 
 def spectrum(Z: Array, inverse_p: Array, c: int) -> tuple[Array, Array]:
     """Return the eigenvalues theta of N'N, descending, and the anchors' places v_j / sqrt(q_j) in c dimensions."""
-    links = np.sum([(Z[:, samples] * inverse_p[samples]) @ Z[:, samples].T for samples in _blocks(Z)], axis=0)
+    links = np.zeros((len(Z), len(Z)))
+    for samples in _blocks(Z):
+        links += (Z[:, samples] * inverse_p[samples]) @ Z[:, samples].T
     scale = np.sqrt(_reciprocal(links.sum(axis=1)))[:, None]
     theta, V = np.linalg.eigh(scale * links * scale.T)
     real = theta > NULL

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mvbench.arrays import Array
+from mvbench.errors import InputError
 from mvbench.methods.anchor._base import LearnedAnchorClusterer
 from mvbench.methods.anchor._rounds import State, alternate, first_samples, ridge_graph, similarities
 from mvbench.methods.anchor._view import View
@@ -72,6 +73,13 @@ class FIMVCVIA(LearnedAnchorClusterer):
     ridge: Positive = 1.0
     max_iter: Count = 51
     tol: NonNegative = 1e-3
+
+    def _prepare(self, views: Views) -> Views:
+        if views.present is not None and not (used := views.present.any(axis=0)).all():
+            raise InputError(  # its error is 0, so it would take all the weight
+                f"no sample has view {used.argmin()} (counted from 0), which FIMVC-VIA cannot weigh; leave it out"
+            )
+        return super()._prepare(views)
 
     def _solve(self, views: Views) -> Solution:
         start = first_samples(self._anchors(views.n_samples), len(views))

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
+from mvbench.errors import InputError
 from mvbench.methods import EOMSCCA, FIMVCVIA, LMVSC, SMVSC
 from mvbench.methods.anchor import _bipartite, eomscca, lmvsc
 from mvbench.methods.base import MoreClustersWarning
@@ -88,6 +89,12 @@ def test_eomsc_ca_has_at_least_an_anchor_for_each_cluster():
 def test_an_unused_anchor_adds_no_column_to_the_embedding():
     model = SMVSC(n_clusters=3, n_anchors="3c").solve(planted()[0])
     assert model.embedding_.shape[1] == model.anchor_graph_.any(axis=0).sum() < 9
+
+
+def test_fimvc_via_refuses_a_view_that_no_sample_has():
+    views = Views.of([planted()[0][0], np.zeros((90, 4))], np.tile([True, False], (90, 1)))
+    with pytest.raises(InputError, match="no sample has view 1"):
+        FIMVCVIA(n_clusters=3).fit(views)
 
 
 def test_fimvc_via_counts_only_the_views_that_a_sample_has():
