@@ -10,6 +10,7 @@ def _family(folder):
 
 
 SUBSPACE, C_MEANS = _family("subspace"), _family("fuzzy")
+ANCHOR_GRAPHS = {"lmvsc", "smvsc", "fpmvs-cag", "eomsc-ca", "fimvc-via"}
 every_method = pytest.mark.parametrize("name", methods.names())
 
 

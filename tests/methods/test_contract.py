@@ -18,7 +18,7 @@ from sklearn.utils import get_tags
 from mvbench import methods
 from mvbench.arrays import dense
 from mvbench.errors import InputError
-from mvbench.methods.base import FewerClustersWarning
+from mvbench.methods.base import ClusteringWarning, FewerClustersWarning, MoreClustersWarning
 from mvbench.metrics import score
 from mvbench.numerics.views import Views
 from tests.methods.cases import C_MEANS, build, each_method, every_method
@@ -98,11 +98,13 @@ def other_values(cls, parameter, default):
 def assert_valid(model, views):
     """Fit, and demand finite results in which missing clusters are announced."""
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", FewerClustersWarning)
+        warnings.simplefilter("always", ClusteringWarning)
         labels = model.fit_predict(views)
     assert labels.shape == (views[0].shape[0],)
     assert np.issubdtype(labels.dtype, np.integer)
-    assert 0 <= labels.min() <= labels.max() < model.n_clusters
+    # EOMSC-CA's program makes a cluster of each sample that has no positive similarity to an anchor.
+    more = isinstance(model, methods.EOMSCCA) and any(w.category is MoreClustersWarning for w in caught)
+    assert 0 <= labels.min() <= labels.max() < (len(set(labels)) if more else model.n_clusters)
     announced = any(issubclass(warning.category, FewerClustersWarning) for warning in caught)
     assert announced == (len(set(labels)) < model.n_clusters)
     for key, value in outputs(model).items():

@@ -10,7 +10,7 @@ from mvbench import methods
 from mvbench.errors import InputError
 from mvbench.methods import FCM, GMC, KMPCM, MRAWMSC, SC, Auto
 from mvbench.metrics import score
-from tests.methods.cases import C_MEANS, SUBSPACE, build, each_method, every_method
+from tests.methods.cases import ANCHOR_GRAPHS, C_MEANS, SUBSPACE, build, each_method, every_method
 from tests.support import planted
 
 pytestmark = pytest.mark.filterwarnings(
@@ -130,8 +130,8 @@ def expected(name, scaling):
 
 JOINING = {"sc", "sc-concat", "ssc", "kmeans", *C_MEANS}
 REFUSALS = {
-    ("none", "all views"): SUBSPACE - {"ssc"},
-    ("none", "one view"): SUBSPACE | JOINING,
+    ("none", "all views"): SUBSPACE - {"ssc"} | ANCHOR_GRAPHS,
+    ("none", "one view"): SUBSPACE | JOINING | ANCHOR_GRAPHS,
     ("none", "one feature"): set(methods.names()) - {"auto"},
     ("unit", "one feature"): set(methods.names()),
 }

@@ -6,16 +6,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from mvbench.errors import InputError
 from mvbench.methods.base import Clusterer, Solution
 from mvbench.numerics.device import Tensor, check_device, check_name, to_numpy
+from mvbench.numerics.moderate import require_moderate_units
 from mvbench.numerics.precision import double
 from mvbench.numerics.spectral import spectral_embedding
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
 
-LARGEST = 1e10
-"""Unscaled values must peak between this and its reciprocal. No solver's penalty grows beyond it."""
 EXACT_BELOW = 300
 """With fewer samples a solve is exact up to rounding error. With more, its affinity may be 1e-4 from that."""
 
@@ -60,14 +58,7 @@ class SubspaceClusterer(Clusterer):
         return views if self.scaling == "unit" else views.with_lines_bent()
 
     def _unscaled(self, views: Views) -> Views:
-        for v, largest in enumerate(views.magnitudes(together=self._joins_views())):
-            if largest and not 1 / LARGEST <= largest <= LARGEST:
-                which = "the views reach" if self._joins_views() else f"view {v} (counted from 0) reaches"
-                raise InputError(
-                    f"{which} {largest:.1e}, but the penalties and tolerances of {self.info.label} presume values "
-                    "of about 1; convert the features to other units, or set scaling=unit"
-                )
-        return views
+        return require_moderate_units(views, self.info.label, together=self._joins_views())
 
     def _is_large(self, views: Views) -> bool:
         """Tell whether inexact steps pay."""
