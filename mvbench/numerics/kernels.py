@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.linalg import blas
 from scipy.sparse.linalg import LinearOperator
 
-from mvbench.arrays import Array
+from mvbench.arrays import Array, Matrix
 from mvbench.numerics.neighbors import distance_factors, sq_distances
 from mvbench.numerics.views import Views, cached
 
@@ -31,19 +31,23 @@ def median_distance(D: Array) -> float:
     return float(np.sqrt(np.partition(inside, ranks)[ranks].clip(0)).mean())
 
 
+def all_sq_distances(X: Matrix) -> Array:
+    """Return the squared distances between all rows. Rounding errors may leave a zero slightly negative."""
+    if sparse.issparse(X):
+        return sq_distances(X)
+    P, Q = distance_factors(X - X.mean(axis=0))
+    D = P @ Q.T
+    np.fill_diagonal(D, 0)
+    return D
+
+
 @cached
 def gaussian_kernel(view: Views) -> Array:
     """Return exp(-d / 2 sigma^2), where sigma is the median distance over all n^2 pairs.
 
     Where most pairs coincide, sigma is the root mean square distance instead.
     """
-    X = view[0]
-    if sparse.issparse(X):
-        D = sq_distances(X)
-    else:
-        P, Q = distance_factors(X - X.mean(axis=0))
-        D = P @ Q.T
-        np.fill_diagonal(D, 0)
+    D = all_sq_distances(view[0])
     variance, mean = median_distance(D) ** 2, abs(D.mean())
     D *= -0.5 / (variance if variance > _COINCIDENT * mean else mean or 1)
     return np.exp(D, out=D)
