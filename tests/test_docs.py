@@ -84,14 +84,27 @@ def test_the_tutorial_takes_a_method_to_a_latex_table(project):
     for name, code in re.findall(r"Save this as `(.+?)`.*?```\w+\n(.*?)```", text, re.DOTALL):
         project.write(name, code)
     printed = []
-    for line in re.findall(r"```sh\n(.*?)\n```", text):
+    for line in re.findall(r"^mvbench .*", text, re.M):
         ran = project.call(*shlex.split(line)[1:], "--jobs", "1")
         assert ran.status == 0, ran.err
         printed.append(ran.out)
     assert all(word in project.output("table.tex", "mine") for word in (r"\toprule", "Ours", "GMC"))
     assert project.frame(name="mine").query("metric == 'acc'")["mean"].min() > 0.6
-    assert [line.split(" on ")[0] for line in printed[1].splitlines() if "winner" in line] == [
+    assert [line.split(" on ")[0] for line in printed[3].splitlines() if "winner" in line] == [
         "Ours",
         "Ours (not centred)",
     ]
     assert set(project.frame("perturbed.csv", name="checks")["kind"]) == {"noise"}
+
+    study = project.frame(name="study")
+    assert study["mean"].notna().sum() == 3 * 7 * 2
+    assert set(project.frame("pairs.csv", name="study")["method"]) == {"Ours"}
+    assert project.frame("perturbed.csv", name="missing").groupby("method").acc.count().tolist() == [6] * 3
+    assert "tasks to do" not in project.run("study.yaml").err
+    table = project.output("table.tex", "study")
+    assert all(rf"\label{{tab:study:{name}}}" in table for name in ("scores", "timing"))
+    section = text.partition("`\\input` or include")[2].partition("\n\n")[0]
+    files = re.findall(r"`((?:study|missing)/\S*)`", section)
+    files += [f"study/figures/{kind}.pdf" for kind in ("convergence", "sensitivity-3d", "tsne")]
+    assert len(files) == 9
+    assert [file for file in files if not (project.folder / "results" / file).exists()] == []

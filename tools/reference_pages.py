@@ -97,7 +97,8 @@ def methods_page():
         "`mvbench methods NAME` explains each parameter. Every method also takes `n_clusters` and `random_state`. In Python\n"
         "each is a scikit-learn estimator in `mvbench.methods`. Their models, and their departures from the papers, are in\n"
         "[MR-AWMSC](../methods/mrawmsc.md), [MVCTM](../methods/mvctm.md), [KMPCM](../methods/kmpcm.md), [`auto`](../methods/auto.md) and the pages on\n"
-        "[subspace](../methods/subspace-baselines.md), [graph](../methods/graph-baselines.md) and [spectral](../methods/spectral-baselines.md) baselines.",
+        "[subspace](../methods/subspace-baselines.md), [graph](../methods/graph-baselines.md), [spectral](../methods/spectral-baselines.md),\n"
+        "[anchor](../methods/anchor-baselines.md) and [k-means](../methods/kmeans-baselines.md) baselines, and on [DAIMC](../methods/daimc.md).",
     ]
     rows = []
     for name in methods.names():

@@ -163,7 +163,7 @@ def _find(
     """Estimate the number of clusters if it is not given, and fit the method."""
     label, is_auto = method.info.label, method.ref.name == "auto"
     views = Views.of(data.views, data.present, keep_single=True)
-    _check_memory(method, params, views)
+    _check_memory(method, params, views, data.absent)
     if is_auto:
         views = views.double()
     surveyed = survey(views.scaled(params["scaling"])) if is_auto else _survey_of_a_sample(views)
@@ -206,14 +206,12 @@ def _survey_of_a_sample(views: Views) -> Survey:
     return replace(found, order=rows[found.order])
 
 
-def _check_memory(method: Method, params: dict[str, Any], views: Views) -> None:
+def _check_memory(method: Method, params: dict[str, Any], views: Views, absent: float) -> None:
     n, device = views.n_samples, str(params.get("device", "cpu"))
     needed = method.memory_bytes({"n_clusters": min(2, n)} | params, n, views.dims)
     if not memory.is_gpu(device):
         needed += memory.views_bytes(views)  # shuffled
-        needed += memory.copies_bytes(
-            views, method.info, params["scaling"], is_incomplete=views.present is not None
-        )
+        needed += memory.copies_bytes(views, method.info, params["scaling"], absent)
     free = memory.free_bytes(device) if method.ref.builtin or not memory.is_gpu(device) else None
     if free is not None and (lack := memory.shortage(needed, free, n, device)):
         raise InputError(f"{method.info.label}: {lack}; {those_that_fit(views, free)}")

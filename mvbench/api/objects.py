@@ -13,6 +13,7 @@ from mvbench.errors import InputError
 from mvbench.experiment.plan.datasets import DatasetLoader
 from mvbench.experiment.plan.methods import Resolver
 from mvbench.experiment.plan.plan import located
+from mvbench.numerics.views import zero_absent
 from mvbench.plugins import objects
 from mvbench.plugins.adapter import SUPPLIED, parameters
 
@@ -120,6 +121,6 @@ def checked(data: Dataset, file_options: Mapping[str, Any]) -> Dataset:
             f"the labels of '{data.name}' must be one whole number for each sample; "
             "load_dataset(views, labels=...) takes any others"
         )
-    return dataclasses.replace(
-        data, views=views, labels=labels, present=data.present if present is None else present
-    )
+    if present is None and (present := data.present) is not None:
+        views = [zero_absent(X.copy(), has) for X, has in zip(views, present.T)]
+    return dataclasses.replace(data, views=views, labels=labels, present=present)

@@ -67,6 +67,11 @@ class Dataset:
         return None if self.labels is None else len(np.unique(self.labels[self.labels >= 0]))
 
     @cached_property
+    def absent(self) -> float:
+        """The share of the views' rows that are absent."""
+        return 0.0 if self.present is None else 1 - float(self.present.mean())
+
+    @cached_property
     def checksum(self) -> str:
         """SHA-256 of the numbers: the views, the labels and which samples each view has."""
         digest = hashlib.sha256()

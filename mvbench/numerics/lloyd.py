@@ -47,7 +47,9 @@ def lloyd_from(X: Matrix, starts: Array, *, max_iter: int, spherical: bool = Fal
         labels, centers = _run(points, points.at(starts[batch]), max_iter)
         costs += list(_costs(points, centers, labels)) if len(starts) > 1 else [0]
         runs += zip(labels, centers)
-    labels, centers = runs[first_largest(-np.array(costs), axis=0)]
+        best = int(first_largest(-np.array(costs), axis=0))
+        costs, runs = [costs[best]], [runs[best]]  # the centres of a wide view are large
+    labels, centers = runs[0]
     return Partition(labels.astype(np.intp), centers + points.origin)
 
 

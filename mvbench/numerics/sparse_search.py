@@ -11,13 +11,12 @@ from scipy import sparse
 from scipy.linalg.blas import dgemm
 
 from mvbench.arrays import Array, Sparse
+from mvbench.numerics.ties import BITS, rounded
 
 _FREQUENT = 0.125
 """The share p at which both cost the same."""
 _TILE, _STRIP = 2048, 64
 """The side of a tile, and the rows of it that are computed together, so that they stay in the CPU's cache."""
-_BITS = 37
-"""The binary digits that a distance keeps, so that rounding errors do not break ties."""
 
 Entries = tuple[Array, Array, Array]
 """Samples, other samples, and the distances between them."""
@@ -41,7 +40,7 @@ def least_entries(X: Sparse, P: Array, Q: Array, k: int) -> tuple[Array, Array]:
     for j, columns in enumerate(panels):
         postings = sparse.csr_array(-2 * tail[columns].T)
         for rows in panels[: j + 1]:
-            found, bound = [], distances[:, -1] * (1 - 2.0 ** -(_BITS + 2))
+            found, bound = [], distances[:, -1] * (1 - 2.0 ** -(BITS + 2))
             for first in range(rows.start, rows.stop, _STRIP):
                 strip = slice(first, min(first + _STRIP, rows.stop))
                 D = _product(tail[strip], postings)
@@ -82,8 +81,7 @@ def _below(D: Array, bound: Array, first_row: int, first_column: int) -> Entries
 def _merge(indices: Array, distances: Array, found: list[Entries]) -> None:
     """Update the lists of neighbours in place. Of equal distances the earlier stays."""
     samples, others, values = map(np.concatenate, zip(*found))
-    mantissas, exponents = np.frexp(np.maximum(values, 0))
-    values = np.ldexp(np.rint(mantissas * 2.0**_BITS), exponents - _BITS)
+    values = rounded(np.maximum(values, 0))
     order = np.argsort(samples, kind="stable")
     changed, counts = np.unique(samples[order], return_counts=True)
     filled = np.arange(counts.max(initial=0)) < counts[:, None]

@@ -8,6 +8,8 @@ _TIED = 1e-8
 """Values that differ by less than this share of the largest are equal. Eigenvectors are little more exact."""
 _SAME = 1e-12
 """The relative rounding error that a chain of sums and products may leave."""
+BITS = 37
+"""The binary digits that `rounded` keeps."""
 
 
 def first_largest(values: Array, axis: int) -> Array:
@@ -24,3 +26,9 @@ def ranks(values: Array) -> Array:
     places = np.empty(len(values), dtype=np.intp)
     places[order] = np.cumsum(rises)
     return places
+
+
+def rounded(values: Array) -> Array:
+    """Return values cut to about 11 digits, so that rounding errors do not break ties."""
+    mantissas, exponents = np.frexp(values)
+    return np.ldexp(np.rint(mantissas * 2.0**BITS), exponents - BITS)

@@ -282,7 +282,7 @@ class Views(Sequence[Matrix]):
             return self
 
         def compute() -> list[Matrix]:
-            return [_stored(_mean_filled(X, has), keep_single=True) for X, has in zip(self, present.T)]
+            return [_stored(mean_filled(X, has), keep_single=True) for X, has in zip(self, present.T)]
 
         key = (*self._key, "filled")
         return Views(self._cache.get(key, compute), None, self._cache, key)
@@ -340,7 +340,8 @@ def zero_absent(X: Matrix, has: Array) -> Matrix:
     return X
 
 
-def _mean_filled(X: Matrix, has: Array) -> Matrix:
+def mean_filled(X: Matrix, has: Array) -> Matrix:
+    """Return a copy of X in which the samples that lack it have the mean of the others."""
     mean = X.sum(axis=0, dtype=float) / max(has.sum(), 1)  # the absent rows are zero
     if sparse.issparse(X):
         return X + sparse.csr_array(~has[:, None], dtype=float) @ sparse.csr_array(mean[None])

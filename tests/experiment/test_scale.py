@@ -121,9 +121,11 @@ def test_only_a_method_that_asks_gets_single_precision(scaling):
 def test_the_copies_of_a_fit_are_counted():
     views = [np.zeros((100, 10), np.float32)]
     plain, single = Info(label="a"), Info(label="b", single_precision=True, incomplete=True)
-    assert memory.copies_bytes(views, plain, "unit", is_incomplete=True) == 4000 + 8000 + 8000
-    assert memory.copies_bytes(views, single, "unit", is_incomplete=True) == 4000
-    assert memory.copies_bytes(views, single, "none", is_incomplete=False) == 0
+    assert memory.copies_bytes(views, plain, "unit", 0.1) == 4000 + 8000 + 8000
+    assert memory.copies_bytes(views, single, "unit", 0.1) == 4000
+    assert memory.copies_bytes(views, single, "none") == 0
+    words = [sparse.eye_array(100, 1000, format="csr")]
+    assert memory.copies_bytes(words, plain, "none", 0.5) == 12 * (100 + 50 * 1000)
 
 
 def test_no_method_claims_a_billion_samples_for_nothing():

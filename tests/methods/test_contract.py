@@ -241,7 +241,7 @@ REFUSALS = {
         {"mr-awmsc", "aw-msc", "sl-msc", "armsc", "dimsc", "csmsc", "ecmsc"},
         "a view is zero in every sample",
     ),
-    "equal samples": ({"auto", *C_MEANS}, "nothing to cluster"),
+    "equal samples": ({"auto", "etlmsc", *C_MEANS}, "nothing to cluster|too few samples or features differ"),
     "as many samples as clusters": (COMPONENT_METHODS, "3 samples make at most 1 clusters"),
     "two samples": (COMPONENT_METHODS, "2 samples make at most 1 clusters"),
     "one sample": (set(methods.names()), "at least 2 samples"),

@@ -130,8 +130,8 @@ def expected(name, scaling):
 
 JOINING = {"sc", "sc-concat", "ssc", "kmeans", *C_MEANS}
 REFUSALS = {
-    ("none", "all views"): SUBSPACE - {"ssc"} | ANCHOR_GRAPHS,
-    ("none", "one view"): SUBSPACE | JOINING | ANCHOR_GRAPHS,
+    ("none", "all views"): SUBSPACE - {"ssc"} | ANCHOR_GRAPHS | {"daimc"},
+    ("none", "one view"): SUBSPACE | JOINING | ANCHOR_GRAPHS | {"daimc"},
     ("none", "one feature"): set(methods.names()) - {"auto"},
     ("unit", "one feature"): set(methods.names()),
 }

@@ -19,14 +19,18 @@ def views_bytes(views: Iterable[Matrix], itemsize: int | None = None) -> int:
     return sum(12 * X.nnz if sparse.issparse(X) else X.size * (itemsize or X.itemsize) for X in views)
 
 
-def copies_bytes(views: Sequence[Matrix], info: Info, scaling: str, *, is_incomplete: bool) -> int:
-    """Return the size of the copies made of views before a method sees them: filled, in float64, and scaled."""
-    given, double = views_bytes(views), views_bytes(views, 8)
-    filled = given * (is_incomplete and not info.incomplete)
+def copies_bytes(views: Sequence[Matrix], info: Info, scaling: str, absent: float = 0) -> float:
+    """Return the size of the copies made of views before a method sees them: filled, in float64, and scaled.
+
+    ``absent`` is the share of their rows that are. Filled in, such a row of a sparse view is dense.
+    """
+    is_filled = absent > 0 and not info.incomplete
+    added = is_filled * 12 * absent * sum(X.shape[0] * X.shape[1] for X in views if sparse.issparse(X))
+    given, double = views_bytes(views) + added, views_bytes(views, 8) + added
     if not info.single_precision:
-        return filled + double * (double > given) + double * (scaling != "none")
+        return given * is_filled + double * (double > given) + double * (scaling != "none")
     is_large = sum(X.shape[0] * X.shape[1] for X in views) >= SINGLE_FROM
-    return filled + views_bytes(views, 4 if is_large else None) * (scaling != "none")
+    return given * is_filled + (views_bytes(views, 4) + added if is_large else given) * (scaling != "none")
 
 
 def worker_bytes(n_samples: int) -> float:

@@ -234,9 +234,7 @@ class Runner:
                 check_device(params.get("device", "cpu") if method.ref.builtin else task.device)
         if memory.is_gpu(task.device):
             needed = 0  # its worker compares that with the card's memory
-        needed += memory.copies_bytes(
-            variant.data.views, method.info, params["scaling"], is_incomplete=variant.is_incomplete
-        )
+        needed += memory.copies_bytes(variant.data.views, method.info, params["scaling"], variant.absent)
         free = self._memory - memory.views_bytes(variant.data.views)
         refusal = None
         if is_local and method.signature.missing:

@@ -106,7 +106,7 @@ def those_that_fit(views: Sequence[Matrix], free: float) -> str:
     """Name the built-in methods that need no more than some memory beside these views."""
 
     def needed(model: Clusterer) -> float:
-        copies = copies_bytes(views, model.info, model.scaling, is_incomplete=False)
+        copies = copies_bytes(views, model.info, model.scaling)
         return copies + model.memory_bytes(views[0].shape[0], [X.shape[1] for X in views])
 
     names = [name for name in methods.names() if needed(methods.get(name)()) <= free]

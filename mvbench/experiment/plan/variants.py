@@ -73,8 +73,9 @@ class DataVariant:
         return None if present.all() else present
 
     @property
-    def is_incomplete(self) -> bool:
-        return self.data.present is not None or self.kind in PROTOCOLS
+    def absent(self) -> float:
+        """Roughly the share of the views' rows that are absent."""
+        return max(self.data.absent, self.level * (self.kind in PROTOCOLS))
 
     def views(self) -> Iterator[Matrix]:
         """Yield the views, one at a time, as each is a copy. Where a row lacks one, it holds zeros."""

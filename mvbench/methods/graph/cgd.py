@@ -23,6 +23,7 @@ from scipy import sparse
 from mvbench.arrays import Array, Sparse, row_blocks
 from mvbench.methods.base import Count, Info, Positive, Solution
 from mvbench.methods.graph._base import GraphClusterer
+from mvbench.methods.graph._sandwich import Sandwich, mirror
 from mvbench.numerics.eigen import bottom_eigenpairs
 from mvbench.numerics.graphs import from_neighbors, normalized, symmetrize
 from mvbench.numerics.neighbors import nearest, sq_distances
@@ -34,8 +35,6 @@ from mvbench.numerics.views import Views, cached
 STEPS = 10
 ACCURACY = 1e-6
 """The bound on a round's truncation error, relative to A in the Frobenius norm."""
-PANEL = 128
-"""Columns multiplied together, so that they stay in the CPU's cache."""
 
 
 def diffuse(
@@ -46,7 +45,7 @@ def diffuse(
     lowest = min(0, *(bottom_eigenpairs(S, 1)[0][0] for S in graphs))
     series = Polynomial(np.ones(STEPS)).convert(domain=(rho * lowest, rho), kind=Chebyshev)  # T's spectrum
     graphs = [S.astype(np.float32) for S in graphs]
-    sandwiches = [_Sandwich(S) for S in graphs]
+    sandwiches = [Sandwich(S) for S in graphs]
 
     A, b = np.eye(n, dtype=np.float32), np.full(len(graphs), 1 / len(graphs))
     SAS = np.zeros((len(graphs), n, n), dtype=np.float32)
@@ -67,22 +66,8 @@ def diffuse(
     return np.maximum(A, 0, dtype=float), b, trace
 
 
-class _Sandwich:
-    """The map A -> S A S for a symmetric A, in panels of columns that stay in the CPU's cache."""
-
-    def __init__(self, S: Sparse) -> None:
-        self.panels = {j: (S[j : j + PANEL], S[j:]) for j in range(0, S.shape[0], PANEL)}
-
-    def add(self, A: Array, total: Array, weight: np.float32) -> None:
-        """Add weight * S A S to ``total``, from the diagonal blocks downwards; `_mirror` does the rest."""
-        for j, (rows, below) in self.panels.items():
-            panel = below @ (rows @ A).T
-            panel *= weight
-            total[j:, j : j + PANEL] += panel
-
-
 def _ten_steps(
-    A: Array, SAS: Array, weights: Array, shift: float, sandwiches: list[_Sandwich], series: Chebyshev
+    A: Array, SAS: Array, weights: Array, shift: float, sandwiches: list[Sandwich], series: Chebyshev
 ) -> Array:
     """Return what ten steps A <- sum_v weight_v S_v A S_v + shift I add to A, given the products S_v A S_v."""
     R = np.tensordot(weights, SAS, axes=1) - A
@@ -94,24 +79,16 @@ def _ten_steps(
         for weight, sandwich in zip(weights, sandwiches):
             if weight:
                 sandwich.add(previous, change, weight)
-        _mirror(change)
+        mirror(change)
     return change
 
 
-def _refresh(SAS: Array, A: Array, sandwiches: list[_Sandwich]) -> None:
+def _refresh(SAS: Array, A: Array, sandwiches: list[Sandwich]) -> None:
     """Overwrite SAS (m, n, n) with the products S_v A S_v."""
     SAS.fill(0)
     for sandwich, product in zip(sandwiches, SAS):
         sandwich.add(A, product, np.float32(1))
-        _mirror(product)
-
-
-def _mirror(A: Array) -> None:
-    """Fill in the upper triangle of A from the lower."""
-    for j in range(0, len(A), PANEL):
-        block = A[j : j + PANEL, j : j + PANEL]
-        block[:] = symmetrize(block)
-        A[j : j + PANEL, j + PANEL :] = A[j + PANEL :, j : j + PANEL].T
+        mirror(product)
 
 
 def _truncated(series: Chebyshev, size: float) -> Array:
