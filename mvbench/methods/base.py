@@ -47,7 +47,7 @@ Count = Annotated[int, Field(ge=1), _NUMBER]
 Index = Annotated[int, Field(ge=0), _NUMBER]
 """A parameter that is a whole number of at least 0."""
 _MULTIPLE = re.compile(r"([1-9][0-9]{0,5})c")
-_DENSE_WIDTH = 1000
+DENSE_WIDTH = 1000
 """In estimates of memory, a wider view counts as this wide: a large one is then most likely sparse."""
 SINGLE_FROM = 2**27
 """From so many values on, a method that can work in single precision gets its scaled views so."""
@@ -346,7 +346,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         float
             Roughly the bytes that a fit needs beyond its views and their scaled copy.
         """
-        per_sample = self._values_per_sample(len(dims), sum(min(d, _DENSE_WIDTH) for d in dims))
+        per_sample = self._values_per_sample(len(dims), sum(min(d, DENSE_WIDTH) for d in dims))
         return 8 * n_samples * (self._dense_arrays(n_samples, dims) * n_samples + per_sample)
 
     def _values_per_sample(self, n_views: int, n_features: int) -> float:

@@ -134,6 +134,13 @@ def test_no_method_claims_a_billion_samples_for_nothing():
     ] == []
 
 
+@pytest.mark.parametrize(
+    "name", ["kmeans", "opmc", "fastmice", "lmvsc", "smvsc", "fimvc-via", "daimc", "gmc"]
+)
+def test_a_large_vocabulary_is_not_counted_as_dense(name):
+    assert methods.get(name)().memory_bytes(200_000, [50_000]) < 5e9
+
+
 def test_a_linear_method_is_refused_where_its_copies_do_not_fit(project, monkeypatch):
     monkeypatch.setattr("mvbench.experiment.execute.runner.available_memory", lambda: 20e6)
     config = project.config("fcm", datasets=["mixture-3000"], runs=1)

@@ -78,7 +78,7 @@ def serve(requests: Connection, log: Connection, setup: Setup) -> None:
 
         def start(request: Request = request) -> None:
             log_imports(request)
-            requests.send(private_bytes(psutil.Process()) if request.timed else 0)
+            requests.send(_baseline() if request.timed else 0)
 
         fit = None
         if request.is_fit:
@@ -94,6 +94,13 @@ def serve(requests: Connection, log: Connection, setup: Setup) -> None:
             sys.stderr.flush()
         requests.send(answer)
     _finish()
+
+
+def _baseline() -> int:
+    """Return the memory held before a fit. What the allocator keeps for reuse goes first, or it would hide the fit's."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+    return private_bytes(psutil.Process())
 
 
 def _detach(requests: Connection, inherited: list[int]) -> None:

@@ -18,7 +18,7 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix, Sparse, row_blocks
-from mvbench.methods.base import Clusterer, Count, Info, PerCluster, Solution, multiplied_out
+from mvbench.methods.base import DENSE_WIDTH, Clusterer, Count, Info, PerCluster, Solution, multiplied_out
 from mvbench.methods.kmeans._anchor_graph import BLOCK, PASSES, Links, ViewDraw, anchor_graph
 from mvbench.numerics.assignment import working_bytes
 from mvbench.numerics.eigen import top_eigenpairs
@@ -167,7 +167,12 @@ class FastMICE(Clusterer):
         n, c = n_samples, self.n_clusters
         p, d = min(multiplied_out(self.n_anchors, c), n), math.ceil(FEATURE_SHARES[1] * max(dims))
         pool = min(POOL * p, n)
-        anchors = 8 * pool * d + working_bytes(pool, [d], p, 1) + 24 * p**2 + 12 * min(n * d, BLOCK)
+        anchors = (
+            8 * pool * min(d, DENSE_WIDTH)
+            + working_bytes(pool, [d], p, 1)
+            + 24 * p**2
+            + 12 * min(n * d, BLOCK)
+        )
         links = 24 * n * (self.n_neighbors + len(dims))
         cut = 16 * n * c + working_bytes(n, [2 * c], 2 * c, 1)
         return 4 * n * self.n_clusterings + max(anchors + links, cut, 16 * n * self.n_clusterings + 8 * n * c)

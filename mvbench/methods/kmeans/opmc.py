@@ -17,7 +17,7 @@ import numpy as np
 from scipy import sparse
 
 from mvbench.arrays import Array, Matrix
-from mvbench.methods.base import SINGLE_FROM, Clusterer, Count, Info, NonNegative, Solution
+from mvbench.methods.base import DENSE_WIDTH, SINGLE_FROM, Clusterer, Count, Info, NonNegative, Solution
 from mvbench.numerics.assignment import Assignment, batches, working_bytes
 from mvbench.numerics.neighbors import erases, sparse_row_scales, standardized_rows
 from mvbench.numerics.points import Points
@@ -125,7 +125,7 @@ class OPMC(Clusterer):
     tol: NonNegative = 1e-5
 
     def memory_bytes(self, n_samples: int, dims: Sequence[int]) -> float:
-        values = n_samples * sum(dims)
+        values = n_samples * sum(min(d, DENSE_WIDTH) for d in dims)
         copy = values * (4 if values >= SINGLE_FROM else 8) if self.standardize_samples else 0
         return copy + working_bytes(n_samples, dims, self.n_clusters, self.n_init)
 

@@ -28,14 +28,21 @@ def kind_title(kind: str) -> str:
 def timing_tables(results: Results) -> list[Table]:
     outline, titles = results.outline, dataset_titles(results.outline)
     timed = list(dict.fromkeys(cell.dataset for cell in outline.cells if cell.timing))
-    header = ["Method", *(f"{titles[name]}, {unit}" for name in timed for unit in ("s", "MB"))]
+    header, groups = (
+        ["Method", *["s", "MB"] * len(timed)],
+        ["", *(titles[name] for name in timed for _ in "12")],
+    )
     rows = [
         [row.label, *(text for name in timed for text in _cost(results, results.cell(name, row.label)))]
         for row in outline.rows
         if not row.quoted
     ]
     note = "One cold fit at the parameters of the scores, alone in its process, with no shared work."
-    return [Table("Fit time and peak memory", header, rows, [note], name="timing")] if timed else []
+    return (
+        [Table("Fit time and peak memory", header, rows, [note], name="timing", groups=groups)]
+        if timed
+        else []
+    )
 
 
 def _cost(results: Results, cell: Cell) -> tuple[str, str]:
