@@ -97,7 +97,7 @@ def serve(requests: Connection, log: Connection, setup: Setup) -> None:
 
 
 def _baseline() -> int:
-    """Return the memory held before a fit. What the allocator keeps for reuse goes first, or it would hide the fit's."""
+    """Return the memory held before a fit. What the allocator keeps for reuse would hide the fit's own."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
     return private_bytes(psutil.Process())
