@@ -9,6 +9,7 @@ import hashlib
 import inspect
 import io
 import linecache
+import marshal
 import pickle
 import re
 from collections.abc import Callable
@@ -26,23 +27,37 @@ _CODE = (
 """What decides how code behaves. Its file and line change each time that a notebook's cell is run."""
 _CLASS_ID = re.compile("[0-9a-f]{32}")
 """The random name by which cloudpickle tells one class object from another."""
+_ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
+"""The end of a function's repr, as in the docstring that a dataclass gets."""
 
 
-class _ContentPickler(cloudpickle.Pickler):
-    """Writes all that cloudpickle does, less what differs between processes. The result is only hashed."""
+class _Pickler(cloudpickle.Pickler):
+    """Keeps the file that each piece of code names, which cloudpickle drops, and lists those files."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.files: set[str] = set()
 
-    def persistent_id(self, item: Any) -> Any:
+    def reducer_override(self, item: Any) -> Any:
         if isinstance(item, CodeType):
             self.files.add(item.co_filename)
+            return marshal.loads, (marshal.dumps(item),)
+        return super().reducer_override(item)
+
+
+class _ContentPickler(cloudpickle.Pickler):
+    """Writes all that cloudpickle does, less what differs between processes. The result is only hashed."""
+
+    def persistent_id(self, item: Any) -> Any:
+        if isinstance(item, CodeType):
             return [getattr(item, name) for name in _CODE]
         if type(item) in (set, frozenset):
-            return [type(item), *sorted(_content(member)[0] for member in item)]
-        # Pickle writes a string that it has met as a reference, and equal strings are only sometimes one object.
-        return bytearray(item.encode(errors="surrogatepass")) if type(item) is str else None
+            return [type(item), *sorted(map(_digest, item))]
+        if (
+            type(item) is str
+        ):  # pickle refers back to one that it has met, and equal ones are only sometimes one
+            return bytearray(_ADDRESS.sub(">", item).encode(errors="surrogatepass"))
+        return None
 
     def reducer_override(self, item: Any) -> Any:
         reduced = super().reducer_override(item)
@@ -52,11 +67,9 @@ class _ContentPickler(cloudpickle.Pickler):
         return reduced
 
 
-def _content(item: Any) -> tuple[str, set[str]]:
-    """Return a hash of an object's content, and the files of the code in it."""
-    pickler = _ContentPickler(written := io.BytesIO())
-    pickler.dump(item)
-    return hashlib.sha256(written.getbuffer()).hexdigest()[:32], pickler.files
+def _digest(item: Any) -> str:
+    _ContentPickler(written := io.BytesIO()).dump(item)
+    return hashlib.sha256(written.getbuffer()).hexdigest()[:32]
 
 
 def split(method: Any) -> tuple[Callable, dict[str, Any]]:
@@ -81,14 +94,16 @@ def name_of(target: Callable) -> str:
 
 def packed(target: Callable, defaults: dict[str, Any]) -> tuple[bytes, str, tuple[str, ...]]:
     """Return a method for `unpacked`, a hash of its content, and the files in which its code claims to be."""
+    pickler = _Pickler(written := io.BytesIO())
     try:
-        pickled = cloudpickle.dumps((target, defaults))
-        digest, files = _content((target, defaults))
+        pickler.dump((target, defaults))
+        digest = _digest((target, defaults))
     except Exception as error:
         raise InputError(
             f"{name_of(target)} cannot be sent to a worker: {error}. Make that inside it, not in a global variable"
         ) from None
-    return pickle.dumps((pickled, {file: linecache.getlines(file) for file in files})), digest, tuple(files)
+    sources = {file: linecache.getlines(file) for file in pickler.files}
+    return pickle.dumps((written.getvalue(), sources)), digest, tuple(sources)
 
 
 def unpacked(payload: bytes) -> Callable:

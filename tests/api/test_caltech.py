@@ -60,7 +60,7 @@ def reproduce(project, monkeypatch):
             ran = project.call("reproduce", "--data-dir", ".", "--jobs", "1", *words)
         assert ran.status == (130 if stop_at_estimate else 0), ran.err
         folders = [path for path in (project.folder / "results").rglob("*") if path.is_dir()]
-        assert sorted(folder.name for folder in folders) == ["mixed", "table8"]
+        assert {folder.name for folder in folders} == {"mixed", "table8", "tables"}
         return ran
 
     return call

@@ -76,7 +76,17 @@ def test_a_change_to_anything_that_a_function_names_makes_another_method(edit):
 
 @pytest.mark.slow
 def test_a_method_is_the_same_in_a_new_kernel():
-    script = CELL + "from mvbench.plugins.objects import packed\nprint(packed(mine, {})[1])"
+    script = CELL + textwrap.dedent("""
+        from dataclasses import dataclass
+        from mvbench.methods import Clusterer
+        from mvbench.plugins.objects import packed
+
+        @dataclass(kw_only=True)
+        class Mine(Clusterer):
+            rank: int = 3
+
+        print(packed(mine, {})[1], packed(Mine, {"rank": 2})[1])
+    """)
     found = {
         subprocess.run(
             [sys.executable, "-c", script], env={"PYTHONHASHSEED": seed, "PYTHONPATH": ":".join(sys.path)},
@@ -101,9 +111,11 @@ def test_a_notebooks_function_runs_in_workers_and_again_when_it_changes(project,
     expected = edited["mine"](Views.of(toy.views).scaled("unit"), 3, 0)
     assert (mvbench.load_results("experiment").labels("data", "mine") == expected).all()
 
-    reader = cell("import numpy as np\ndef reader(views): return np.loadtxt('found.txt')")["reader"]
-    for labels in (np.zeros(60), np.arange(60) % 3):
-        np.savetxt("found.txt", labels)
+    source = "import glob, numpy as np\ndef reader(views): return np.loadtxt(max(glob.glob('found/*')))"
+    reader = cell(source)["reader"]
+    (project.folder / "found").mkdir()
+    for number, labels in enumerate([np.zeros(60), np.arange(60) % 3]):
+        np.savetxt(f"found/{number}.txt", labels)
         run(reader)
         assert len(set(mvbench.load_results("experiment").labels("data", "reader")[0])) == len(set(labels))
 

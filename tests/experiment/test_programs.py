@@ -381,6 +381,7 @@ os.execvp("octave", ["octave", "--no-window-system", "--no-history", "--eval", s
     )
     (root / "bin/matlab").chmod(0o700)
     monkeypatch.setenv("PATH", str(root / "bin"), prepend=os.pathsep)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # as in a worker
     assert Current().changes(by_octave.used, ref) == ["MATLAB not installed to 9.14.0.22"]
     assert fit(home, (home / "f.m").read_text())[0].labels_.tolist() == HALVES
     statement = "addpath(getenv('MVBENCH_DRIVERS')); mvbench_fit"
