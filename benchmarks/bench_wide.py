@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 import mvbench
+from benchmarks.bench_scale import LINEAR
 from benchmarks.harness import Figure, fit_alone, unit
 from tests.support import planted
 
@@ -23,6 +24,7 @@ FOR_HDIGIT = (
     "fcm",
     "kmpcm",
     "mr-awmsc",
+    *LINEAR,
 )
 
 
