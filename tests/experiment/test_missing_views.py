@@ -75,7 +75,7 @@ def test_a_removed_view_leaves_nothing_behind():
 def test_all_methods_meet_the_same_masks_and_filling_is_marked(project):
     project.write("spy.py", SPY)
     ran = project.run_here(
-        project.config("spy.py:aware", "spy.py:unaware", scaling="none", perturb={"missing": [0.5]})
+        project.config("spy.py:aware", "spy.py:unaware", scaling="none", perturb={"missing": [0, 0.5]})
     )
     masks = []
     for seed in range(2):

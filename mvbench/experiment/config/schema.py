@@ -101,6 +101,7 @@ LIST, WORDS, DISTINCT = BeforeValidator(_listed), BeforeValidator(_words), After
 Select = Annotated[str, _one_of("selection rule", *RULES, DEFAULT)]
 Count = Annotated[int, Field(ge=1)]
 Level = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Grid = dict[str, Annotated[list[JsonValue], Field(min_length=1), LIST]]
 QuotedScores = Annotated[dict[str, list[float]], BeforeValidator(_quoted_scores), ONCE]
 
@@ -229,27 +230,28 @@ class FigureSpec(_Keys):
 class Perturbations(_Keys):
     """The value of ``perturb``."""
 
-    noise: Annotated[list[Level], LIST, DISTINCT] = Field(
+    noise: Annotated[list[Amount], LIST, DISTINCT] = Field(
         [], description="Gaussian noise on every feature, in multiples of that feature's standard deviation."
     )
-    outliers: Annotated[list[Annotated[Level, Field(le=1)]], LIST, DISTINCT] = Field(
+    outliers: Annotated[list[Annotated[Amount, Field(le=1)]], LIST, DISTINCT] = Field(
         [],
         description="Added samples, as a share of n, uniform in each feature's range; they are not scored.",
     )
-    noise_views: Annotated[list[Annotated[Count, Field(le=100)]], LIST, DISTINCT] = Field(
+    noise_views: Annotated[list[Annotated[int, Field(ge=0, le=100)]], LIST, DISTINCT] = Field(
         [], description="Numbers of added Gaussian views, each as wide as the median view but at most 1,000."
     )
-    missing: Annotated[list[Annotated[Level, Field(le=1)]], LIST, DISTINCT] = Field(
+    missing: Annotated[list[Annotated[Amount, Field(le=1)]], LIST, DISTINCT] = Field(
         [],
         description="Shares of the samples that lack at least one view. Each keeps a random subset of its views.",
     )
-    missing_per_view: Annotated[list[Annotated[Level, Field(lt=1)]], LIST, DISTINCT] = Field(
+    missing_per_view: Annotated[list[Annotated[Amount, Field(lt=1)]], LIST, DISTINCT] = Field(
         [],
         description="Shares of the samples taken from every view. One that is left with none gets a view back.",
     )
 
     def levels(self) -> list[tuple[str, float]]:
-        return [(kind, level) for kind, levels in self for level in sorted(levels)]
+        """Return each kind with each of its levels but 0, which is the clean data and is always scored."""
+        return [(kind, level) for kind, levels in self for level in sorted(levels) if level]
 
 
 class TableOptions(_Keys):

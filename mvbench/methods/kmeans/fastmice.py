@@ -141,8 +141,9 @@ class FastMICE(Clusterer):
         for each cluster.
     n_neighbors : int
         The anchors to which a base clustering links each sample, likewise shared.
-    metric : {"euclidean", "cosine"}
-        The distance between samples and anchors. The authors use the cosine for text.
+    metric : {"auto", "euclidean", "cosine"}
+        The distance between samples and anchors. The authors use the cosine for text, and so does "auto" where
+        every view is mostly zero.
 
     Attributes
     ----------
@@ -161,7 +162,7 @@ class FastMICE(Clusterer):
     n_clusterings: Count = 20
     n_anchors: PerCluster = 1000
     n_neighbors: Count = 5
-    metric: Literal["euclidean", "cosine"] = "euclidean"
+    metric: Literal["auto", "euclidean", "cosine"] = "auto"
 
     def memory_bytes(self, n_samples: int, dims: Sequence[int]) -> float:
         n, c = n_samples, self.n_clusters
@@ -184,7 +185,8 @@ class FastMICE(Clusterer):
         return views.in_ordinary_units(together=False)
 
     def _solve(self, views: Views) -> Solution:
-        cosine, rng = self.metric == "cosine", np.random.default_rng(self.random_state)
+        cosine = all(map(sparse.issparse, views)) if self.metric == "auto" else self.metric == "cosine"
+        rng = np.random.default_rng(self.random_state)
         views = views.with_lines_bent() if cosine else views
         n, c = views.n_samples, self.n_clusters
         p, telling = multiplied_out(self.n_anchors, c), [_telling(X, cosine) for X in views]

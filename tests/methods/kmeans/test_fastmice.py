@@ -85,3 +85,13 @@ def test_rounding_error_breaks_no_tie(cosine):
     draws = fastmice.draw_base(120, [X.any(axis=0)], 3, 120, np.random.default_rng(1)).views
     first, second = (fastmice.base_graph([X * unit], draws, 3, cosine=cosine).toarray() for unit in (1, 0.7))
     assert_allclose(first, second, atol=1e-9)
+
+
+@pytest.mark.parametrize(("share", "metric"), [(0.05, "cosine"), (0.5, "euclidean")])
+def test_the_default_metric_is_the_cosine_for_word_counts(share, metric):
+    rng = np.random.default_rng(0)
+    views = [rng.poisson(3, (60, 200)) * (rng.random((60, 200)) < share) for _ in range(2)]
+    default, chosen = (
+        FastMICE(n_clusters=3, n_clusterings=3, random_state=0, **p) for p in ({}, {"metric": metric})
+    )
+    assert (default.fit(views).embedding_ == chosen.fit(views).embedding_).all()
