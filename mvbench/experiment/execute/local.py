@@ -120,7 +120,7 @@ class LocalExecutor:
     def _has_room(self, job: Job, others: list[Job]) -> bool:
         if job.task.timed or any(other.task.timed for other in others):
             return not others
-        data = {each.variant.key: memory.views_bytes(each.variant.data.views) for each in (job, *others)}
+        data = {each.variant.key: memory.held_bytes(each.variant.data.views) for each in (job, *others)}
         return not others or sum(each.memory for each in (job, *others)) + sum(data.values()) <= self._memory
 
     def close(self) -> None:

@@ -19,6 +19,11 @@ def views_bytes(views: Iterable[Matrix], itemsize: int | None = None) -> int:
     return sum(12 * X.nnz if sparse.issparse(X) else X.size * (itemsize or X.itemsize) for X in views)
 
 
+def held_bytes(views: Iterable[Matrix]) -> int:
+    """Return what views take however many fits use them: the command's own, and the copy that workers share."""
+    return 2 * views_bytes(views)
+
+
 def copies_bytes(views: Sequence[Matrix], info: Info, scaling: str, absent: float = 0) -> float:
     """Return the size of the copies made of views before a method sees them: filled, in float64, and scaled.
 

@@ -235,7 +235,7 @@ class Runner:
         if memory.is_gpu(task.device):
             needed = 0  # its worker compares that with the card's memory
         needed += memory.copies_bytes(variant.data.views, method.info, params["scaling"], variant.absent)
-        free = self._memory - memory.views_bytes(variant.data.views)
+        free = max(self._memory - memory.held_bytes(variant.data.views), 0)
         refusal = None
         if is_local and method.signature.missing:
             refusal = Record(status="not run", error=method.signature.missing)
