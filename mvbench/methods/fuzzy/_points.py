@@ -13,9 +13,9 @@ from scipy.spatial.distance import cdist
 
 from mvbench.arrays import Array, Matrix
 from mvbench.errors import InputError
-from mvbench.methods.fuzzy._span import Span, is_wide
 from mvbench.numerics.neighbors import distance_factors, sq_distances
 from mvbench.numerics.scaling import Scaler, Scaling, fit_scalers, row_norms
+from mvbench.numerics.span import Span, is_wide
 from mvbench.numerics.units import Extent, common_magnitude, divide_columns, extreme_exponents
 from mvbench.numerics.views import Views, cached, join
 

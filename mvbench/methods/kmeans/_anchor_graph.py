@@ -12,6 +12,7 @@ from mvbench.numerics.lloyd import Partition, lloyd_from
 from mvbench.numerics.neighbors import smallest
 from mvbench.numerics.points import Points
 from mvbench.numerics.scaling import row_norms
+from mvbench.numerics.span import MOST_SAMPLES, in_span
 
 PASSES = 5
 """The passes of Lloyd's algorithm that make the anchors and their groups."""
@@ -19,6 +20,8 @@ CANDIDATES = 10
 """The anchors that the fine search compares, for each neighbour that it keeps."""
 BLOCK = 2**22
 """The values in a block of samples, which must leave each group enough rows for a fast product."""
+_WIDE = 3
+"""With so many features for each sample, sparse samples are faster in the coordinates of their span."""
 _TIED = 2.0**-36
 """Distances between anchors are rounded to this share of the largest, so that rounding error breaks no tie."""
 
@@ -58,6 +61,9 @@ class _Group(NamedTuple):
 def anchor_graph(X: Matrix, draw: ViewDraw, n_neighbors: int, *, cosine: bool) -> Links:
     """Return the links from each sample to its nearest anchors, on the drawn features."""
     features = draw.features
+    if sparse.issparse(X) and X.shape[0] <= min(len(features) / _WIDE, MOST_SAMPLES):
+        X = in_span(X[:, features])  # anchors are dense, and there they are far shorter
+        features = np.arange(X.shape[1])
     anchors = _clusters(_part(X, draw.pool, features), draw.anchor_start, cosine).centers
     # If anchors were dropped, the drawn ones wrap round.
     group_start = np.array(list(dict.fromkeys(draw.group_start % len(anchors))))

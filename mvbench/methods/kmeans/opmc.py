@@ -22,6 +22,7 @@ from mvbench.numerics.assignment import Assignment, batches, working_bytes
 from mvbench.numerics.neighbors import erases, sparse_row_scales, standardized_rows
 from mvbench.numerics.points import Points
 from mvbench.numerics.scaling import Scaler, Scaling, apply_in_blocks
+from mvbench.numerics.span import in_span, is_wide
 from mvbench.numerics.ties import first_largest
 from mvbench.numerics.trace import Trace
 from mvbench.numerics.views import Views
@@ -54,6 +55,18 @@ def standardized(views: Views, *, single: bool = False) -> tuple[list[Matrix], l
         parts.append(apply_in_blocks(_SampleStandardizer(), view[0], single=single))
         uncentered += [v] if sparse.issparse(view[0]) else []
     return parts, uncentered
+
+
+def narrowed(parts: Sequence[Matrix], uncentered: Sequence[int]) -> tuple[list[Matrix], list[int]]:
+    """Replace each wide sparse view by its samples' coordinates in their own span, where it can be centred too."""
+    found = list(parts)
+    for v, X in enumerate(parts):
+        if is_wide(X) and v in uncentered:
+            coordinates = in_span(sparse.vstack([X, np.ones((1, X.shape[1]))], format="csr"))
+            found[v] = coordinates[:-1] - np.outer(X.mean(axis=1), coordinates[-1])
+        elif is_wide(X) and sparse.issparse(X):
+            found[v] = in_span(X)
+    return found, [v for v in uncentered if found[v] is parts[v]]
 
 
 def solve(points: Points, first: Array, c: int, *, tol: float, uncentered: Sequence[int] = ()) -> list[Start]:
@@ -140,6 +153,7 @@ class OPMC(Clusterer):
         parts, uncentered = (
             standardized(views, single=single) if self.standardize_samples else (list(views), [])
         )
+        parts, uncentered = narrowed(parts, uncentered)
         labels, trace = best(list(self._winners(Points(parts), uncentered)))
         return Solution(labels=labels.astype(np.intp), trace=trace)
 

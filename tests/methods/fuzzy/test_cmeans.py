@@ -12,10 +12,11 @@ from mvbench.data import load_dataset
 from mvbench.errors import InputError
 from mvbench.methods import FCM, KFCM, KMPCM, KPCM, PCM
 from mvbench.methods.base import ClusteringWarning, FewerClustersWarning
-from mvbench.methods.fuzzy import _points, _solver, _span
+from mvbench.methods.fuzzy import _points, _solver
 from mvbench.methods.fuzzy._points import Points
 from mvbench.methods.fuzzy._solver import Objective, descent, minimize, sweep
 from mvbench.metrics import center_deviation, score
+from mvbench.numerics import span
 from mvbench.numerics.scaling import Scaler
 from tests.oracles import cmeans as textbook
 from tests.support import planted
@@ -367,7 +368,7 @@ def test_wide_data_gives_the_same_fit_in_the_span_of_its_samples(method, share, 
     assert Points.of(X).narrow is not None
     model = method(n_clusters=3, scaling="none", m=1.3, max_iter=20, random_state=0)
     narrow = clone(model).fit(X)
-    monkeypatch.setattr(_span, "MOST_SAMPLES", 0)
+    monkeypatch.setattr(span, "MOST_SAMPLES", 0)
     wide = model.fit(X)
     np.testing.assert_allclose(narrow.cluster_centers_, wide.cluster_centers_, atol=1e-8)
     np.testing.assert_allclose(narrow.membership_, wide.membership_, atol=1e-8)
@@ -377,5 +378,5 @@ def test_wide_data_gives_the_same_fit_in_the_span_of_its_samples(method, share, 
 def test_the_span_keeps_short_samples_beside_a_far_outlier():
     X = np.random.default_rng(0).normal(size=(10, 50))
     X[0] *= 1e12
-    span, Z = _span.Span.of(X, np.linalg.norm(X, axis=1))
-    np.testing.assert_allclose(span.points(Z)[1:], X[1:], atol=1e-12)
+    basis, Z = span.Span.of(X, np.linalg.norm(X, axis=1))
+    np.testing.assert_allclose(basis.points(Z)[1:], X[1:], atol=1e-12)

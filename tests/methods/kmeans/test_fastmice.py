@@ -95,3 +95,14 @@ def test_the_default_metric_is_the_cosine_for_word_counts(share, metric):
         FastMICE(n_clusters=3, n_clusterings=3, random_state=0, **p) for p in ({}, {"metric": metric})
     )
     assert (default.fit(views).embedding_ == chosen.fit(views).embedding_).all()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_wide_sparse_views_give_the_same_graph_in_their_span(metric):
+    X, rng = sparse.random_array((60, 2000), density=0.08, format="csr", rng=0), np.random.default_rng(0)
+    [draw] = fastmice.draw_base(60, [np.ones(2000, dtype=bool)], 3, 20, rng).views
+    found, expected = (
+        _anchor_graph.anchor_graph(Y, draw, 3, cosine=metric == "cosine") for Y in (X, X.toarray())
+    )
+    assert_array_equal(found.anchors, expected.anchors)
+    assert_allclose(found.weights, expected.weights, atol=1e-6)

@@ -54,3 +54,16 @@ def test_the_level_and_contrast_of_a_sample_do_not_count():
     first, second = (OPMC(n_clusters=3, n_init=5, random_state=0).fit(data) for data in (views, changed))
     assert_array_equal(first.labels_, second.labels_)
     assert_allclose(first.history_, second.history_)
+
+
+@pytest.mark.parametrize("uncentered", [[], [0]])
+def test_a_wide_sparse_view_gives_the_same_starts_in_its_span(uncentered):
+    rng = np.random.default_rng(0)
+    parts = [sparse.random_array((40, 900), density=0.05, format="csr", rng=0), rng.normal(size=(40, 3))]
+    narrow, left = opmc.narrowed(parts, uncentered)
+    assert (narrow[0].shape[1] <= 41, left) == (True, [])
+    first = rng.integers(3, size=(5, 40), dtype=np.uint8)
+    expected = opmc.solve(Points(parts), first, 3, tol=1e-5, uncentered=uncentered)
+    for found, start in zip(opmc.solve(Points(narrow), first, 3, tol=1e-5), expected):
+        assert (found.labels == start.labels).all()
+        assert found.trace.history == pytest.approx(start.trace.history, rel=1e-9)

@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.linalg import lapack, solve_triangular
 
 from mvbench.arrays import Array, Matrix, dense
+from mvbench.numerics.scaling import row_norms
 
 MOST_SAMPLES = 4000
 """With more, factorising the inner products would take longer than most fits."""
@@ -48,3 +49,8 @@ class Span:
     def points(self, coordinates: Array) -> Array:
         """Return the (c, d) points that have these coordinates."""
         return solve_triangular(self.L, coordinates.T, lower=True, trans="T").T @ self.B
+
+
+def in_span(X: Matrix) -> Array:
+    """Return at most n coordinates of each row, with the same inner products."""
+    return Span.of(X, row_norms(X))[1] if abs(X).max() else np.zeros((X.shape[0], 1))
