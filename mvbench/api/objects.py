@@ -40,13 +40,9 @@ def plain(value: Any) -> Any:
         return float(str(value))  # np.float32(0.1) means 0.1
     if getattr(value, "ndim", 0) and hasattr(value, "tolist"):
         return [plain(item) for item in np.asarray(value)]
-    return (
-        os.fspath(value)
-        if isinstance(value, os.PathLike)
-        else value.item()
-        if hasattr(value, "item")
-        else value
-    )
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.item() if hasattr(value, "item") else value
 
 
 def _is_text(value: Any) -> bool:
@@ -84,7 +80,7 @@ def own_clusters(method: Any) -> Any:
 def _row(entry: Any, resolve: Resolver) -> Any:
     keys = dict(entry) if isinstance(entry, Mapping) else {"name": entry}
     if _is_text(keys.get("name")):
-        return entry if isinstance(entry, Mapping) else plain(entry)
+        return entry
     keys["name"], given = named_method(keys["name"], resolve)
     searched, params = keys.get("grid"), keys.get("params") or {}
     given = {k: v for k, v in given.items() if not (isinstance(searched, Mapping) and k in searched)}

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mvbench.arrays import Array, row_blocks
+from mvbench.numerics.division import reciprocal
 from mvbench.numerics.neighbors import sq_distances
 from mvbench.numerics.simplex import project_columns, project_to_sparse
 
@@ -33,10 +34,6 @@ def _blocks(Z: Array) -> Iterator[slice]:
     return row_blocks(Z.shape[1], len(Z), entries=2**15)
 
 
-def _reciprocal(values: Array) -> Array:
-    return np.divide(1, values, out=np.zeros_like(values), where=values > 0)
-
-
 def project(B: Array, D: Array, weight: float, halves: Array, Z: Array) -> None:
     """Set Z to the mean of two projections of T = B - weight D on the simplex: by sample, and by anchor.
 
@@ -55,7 +52,7 @@ def spectrum(Z: Array, inverse_p: Array, c: int) -> tuple[Array, Array]:
     links = np.zeros((len(Z), len(Z)))
     for samples in _blocks(Z):
         links += (Z[:, samples] * inverse_p[samples]) @ Z[:, samples].T
-    scale = np.sqrt(_reciprocal(links.sum(axis=1)))[:, None]
+    scale = np.sqrt(reciprocal(links.sum(axis=1)))[:, None]
     theta, V = np.linalg.eigh(scale * links * scale.T)
     real = theta > NULL
     return (theta * real)[::-1], scale * (V * real)[:, ::-1][:, :c]
@@ -64,7 +61,7 @@ def spectrum(Z: Array, inverse_p: Array, c: int) -> tuple[Array, Array]:
 def measure(Z: Array, inverse_p: Array, theta: Array, places: Array, D: Array) -> None:
     """Set D_ij = ||u_i / sqrt(p_i) - v_j / sqrt(q_j)||^2 / 2, where U = N V diag(theta)^-1/2."""
     places = places / np.sqrt(2)
-    mixing = places * np.sqrt(_reciprocal(theta[: places.shape[1]]))
+    mixing = places * np.sqrt(reciprocal(theta[: places.shape[1]]))
     for samples in _blocks(Z):
         D[:, samples] = sq_distances(places, (mixing.T @ Z[:, samples] * inverse_p[samples]).T)
 
@@ -83,7 +80,7 @@ def search(B: Array, s: float, c: int) -> tuple[Array, Array]:
             weight *= 2
             continue
         project(B, D, weight, halves, Z)
-        inverse_p = _reciprocal(Z.sum(axis=0))
+        inverse_p = reciprocal(Z.sum(axis=0))
         theta, places = spectrum(Z, inverse_p, c)
         if (lack := c - theta[:c].sum()) > RANK_TOL:
             weight *= 2

@@ -19,6 +19,7 @@ from scipy import sparse
 from mvbench.arrays import Array, Matrix, row_blocks
 from mvbench.methods.base import Clusterer, Count, Info, NonNegative, Positive, Solution
 from mvbench.numerics.constants import TINY
+from mvbench.numerics.division import quotient
 from mvbench.numerics.lloyd import lloyd
 from mvbench.numerics.moderate import require_moderate_units
 from mvbench.numerics.scaling import sq_row_norms
@@ -90,8 +91,8 @@ def update_basis(XtV: Array, gram: Array, B: Array, alpha: float) -> Array:
     s[s <= NULL * s[0]] = 0
     R = XtV @ Q
     along = P.T @ R
-    inside = _quotient(along + alpha * s[:, None] * (Wt @ Q), alpha * s[:, None] ** 2 + values)
-    return (P @ inside + _quotient(R - P @ along, values)) @ Q.T
+    inside = quotient(along + alpha * s[:, None] * (Wt @ Q), alpha * s[:, None] ** 2 + values)
+    return (P @ inside + quotient(R - P @ along, values)) @ Q.T
 
 
 def update_coefficients(
@@ -144,11 +145,6 @@ def _balance(Vt: Array, U: Sequence[Array]) -> None:
 
 def _row_lengths(B: Array) -> Array:
     return np.sqrt(sq_row_norms(B) + FLOOR)
-
-
-def _quotient(A: Array, divisor: Array) -> Array:
-    """Return A / divisor, with 0 where the divisor is 0."""
-    return np.divide(A, divisor, out=np.zeros_like(A), where=divisor > 0)
 
 
 def _presence(views: Views) -> Array:

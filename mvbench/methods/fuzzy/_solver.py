@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from mvbench.arrays import Array
 from mvbench.methods.fuzzy._points import Points, distances, lift_centers
+from mvbench.numerics.division import quotient
 from mvbench.numerics.scaling import row_norms
 from mvbench.numerics.trace import Trace
 
@@ -181,7 +182,7 @@ def minimize(
     floor = least_mass * state.mass
     for _ in range(max_iter):
         # v_i += t g_i / (A_i + beta B_i), with the first t of 1, 1/2, ... that does not raise J; then U follows
-        step = _quotient(*descent(state, objective))
+        step = quotient(*descent(state, objective))
         for t in _STEP_LENGTHS:
             trial = sweep(points, state.V + t * step, objective, state, tol)
             if not objective.beta or trial.J_at_old_U + state.atypicality <= state.J + _RISE * abs(state.J):
@@ -230,17 +231,12 @@ def start(points: Points, n_clusters: int, m: float, init: Init, seed: int) -> A
         seeds, _ = kmeans_plusplus(X[sample], n_clusters, random_state=seed, n_local_trials=_SEED_TRIALS)
         D = np.hstack([lift_centers(seeds) @ block for block in points.blocks])
         W = (D.min(axis=0) == D).astype(float)
-    return _quotient(W @ X, W.sum(axis=1, keepdims=True))
+    return quotient(W @ X, W.sum(axis=1, keepdims=True))
 
 
 def bandwidths(points: Points, V: Array, objective: Objective) -> Array:
     """Return eta: each cluster's mean dissimilarity, weighted by FCM's memberships at the centres V."""
     D, fcm = distances(V, points.X), Objective(objective.m)
     W = fcm.weights(fcm.membership(fcm.dissimilarity(D)))
-    eta = _quotient((W * objective.dissimilarity(D)).sum(axis=1), W.sum(axis=1))
+    eta = quotient((W * objective.dissimilarity(D)).sum(axis=1), W.sum(axis=1))
     return np.maximum(eta, objective.dissimilarity(np.array([_LEAST_BANDWIDTH * points.scale])))
-
-
-def _quotient(a: Array, b: Array) -> Array:
-    """Return a / b, and 0 for a centre that has no weight."""
-    return np.divide(a, b, out=np.zeros_like(a), where=b > 0)

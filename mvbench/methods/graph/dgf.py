@@ -19,6 +19,7 @@ from scipy import sparse
 from mvbench.arrays import Array, Matrix, Sparse, row_blocks
 from mvbench.methods.base import Count, Info, NonNegative, Solution
 from mvbench.methods.graph._base import GraphClusterer
+from mvbench.numerics.division import reciprocal
 from mvbench.numerics.graphs import from_neighbors, symmetrize
 from mvbench.numerics.neighbors import nearest
 from mvbench.numerics.scaling import row_norms, total_variance
@@ -65,7 +66,7 @@ def _update_alpha(a: Array, Q: Array) -> Array:
 def _update_a(w: Array, s: Array, alpha: Array, B: Array) -> Array:
     """Return the consistent parts. A view without weight is left out of the system, and gets 0."""
     system = (B + np.eye(len(w))) * np.outer(alpha > 0, alpha > 0)
-    M = _reciprocal(alpha)[:, None] * np.linalg.pinv(system)
+    M = reciprocal(alpha)[:, None] * np.linalg.pinv(system)
     return np.clip(np.outer(M.sum(axis=1), s) + (M @ B * alpha) @ w, 0, w)
 
 
@@ -74,15 +75,11 @@ def _minimize_on_plane(H: Array) -> Array:
 
     The views' scales can differ by many orders, so H is brought to a unit diagonal. A view of zeros gets 0.
     """
-    m, scale = len(H), _reciprocal(np.sqrt(H.diagonal()))
+    m, scale = len(H), reciprocal(np.sqrt(H.diagonal()))
     scale /= scale.max() or 1
     H = H * np.outer(scale, scale)
     system = np.block([[H / (H.diagonal().max() or 1), scale[:, None]], [scale, 0]])
     return scale * np.linalg.lstsq(system, np.eye(m + 1)[m])[0][:m]
-
-
-def _reciprocal(x: Array) -> Array:
-    return np.divide(1, x, out=np.zeros_like(x), where=x > 0)
 
 
 def _settled(history: list[float], objective: float) -> bool:

@@ -136,7 +136,7 @@ class Scale:
 
     @property
     def title(self) -> str:
-        return metric_title(self.metric) + " (%)" * (self.ticks.unit == 100)
+        return metric_title(self.metric) + " (%)" * is_percentage(self.metric, self.outline)
 
 
 def key(text: str, suffix: str = "") -> str:

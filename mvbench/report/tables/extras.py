@@ -28,10 +28,9 @@ def kind_title(kind: str) -> str:
 def timing_tables(results: Results) -> list[Table]:
     outline, titles = results.outline, dataset_titles(results.outline)
     timed = list(dict.fromkeys(cell.dataset for cell in outline.cells if cell.timing))
-    header, groups = (
-        ["Method", *["s", "MB"] * len(timed)],
-        ["", *(titles[name] for name in timed for _ in "12")],
-    )
+    units = ["s", "MB"]
+    header = ["Method", *units * len(timed)]
+    groups = ["", *(titles[name] for name in timed for _ in units)]
     rows = [
         [row.label, *(text for name in timed for text in _cost(results, results.cell(name, row.label)))]
         for row in outline.rows
